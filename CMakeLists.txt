@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.25)
+project(memlane VERSION 0.1.0 DESCRIPTION "A visual debugger for CUDA host and device memory" LANGUAGES CXX)
+
+include(cmake/Settings.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(core)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,19 @@
+# memlane_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]): the static library memlane::NAME.
+function(memlane_library name)
+  cmake_parse_arguments(arg "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  add_library(memlane_${name} STATIC ${arg_SOURCES})
+  add_library(memlane::${name} ALIAS memlane_${name})
+  target_include_directories(memlane_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(memlane_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# memlane_test(NAME SOURCES ... LINK ...): the GoogleTest program NAME_test, with its tests labelled NAME.
+function(memlane_test name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LINK" ${ARGN})
+  add_executable(${name}_test ${arg_SOURCES})
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_options(${name}_test PRIVATE -O0)  # test code takes far longer to optimise than to run
+  target_link_libraries(${name}_test PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name})
+endfunction()

@@ -1,0 +1,1 @@
+memlane_library(layout SOURCES region.cpp)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string_view>
+
+namespace memlane::trace {
+
+/// A file that takes its name only once it is whole, so a failed write never damages an earlier one.
+/// Throws std::system_error with the path and the cause.
+class OutputFile {
+ public:
+  enum class Readers : std::uint8_t { Anyone, OwnerOnly };
+
+  explicit OutputFile(std::filesystem::path path, Readers readers = Readers::Anyone);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(const void* data, std::size_t size);
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path partial_;  ///< empty for a pipe or a device, which is written in place
+  std::FILE* file_ = nullptr;
+};
+
+void writeFile(const std::filesystem::path& path, std::string_view contents);
+
+}  // namespace memlane::trace

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "core/trace/raw_records.h"
+
+namespace memlane::trace {
+
+/// Writes a trace, readable by its owner alone. It grows beside `path` and takes that name in finish(), so a failed
+/// write never damages an earlier file. Throws std::system_error.
+class Writer {
+ public:
+  explicit Writer(const std::filesystem::path& path);
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+  ~Writer();
+
+  void write(const Record& record);
+  /// Stores the bytes, unless the trace has them already, and writes their Snapshot.
+  void write(const RawBytes& bytes);
+  void finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace memlane::trace
