@@ -1,0 +1,14 @@
+// Where memlane's own parts are. A build folder is laid out like an installation.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace memlane::run {
+
+/// A program in bin/, such as "memlane-gui". Throws RequestError if it is not there.
+std::filesystem::path installedProgram(std::string_view name);
+/// A file in lib/memlane/. Throws RequestError if it is not there.
+std::filesystem::path installedPart(std::string_view name);
+
+}  // namespace memlane::run
