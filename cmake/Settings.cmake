@@ -23,6 +23,15 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()
 
+find_program(MOLD mold)
+if(MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/.toolkit AND NOT DEFINED CUDAToolkit_ROOT)
+  set(CUDAToolkit_ROOT ${PROJECT_SOURCE_DIR}/.toolkit)  # where ./run puts one
+endif()
+
 find_package(Boost 1.81 REQUIRED)
 find_package(CUDAToolkit 12 REQUIRED)
 find_package(fmt REQUIRED)

@@ -1,0 +1,1 @@
+# Each memlane_benchmark() here is run by `./run bench`.
