@@ -1,2 +1,3 @@
+add_subdirectory(emulator)
 add_subdirectory(layout)
 add_subdirectory(trace)
