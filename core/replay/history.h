@@ -42,6 +42,9 @@ struct Step {
   [[nodiscard]] bool failed() const { return result && result->status != 0; }
 };
 
+/// The aligned 8-byte words of a launch's arguments: every value in them that could be a pointer.
+std::vector<Address> wordsOf(const trace::Launch& launch);
+
 /// A block from an allocating call, or a __device__ variable.
 struct Allocation {
   MemoryKind kind = MemoryKind::Device;
@@ -116,6 +119,8 @@ class History {
 
   /// Ask only for what is shown: the cost grows with the size.
   [[nodiscard]] Contents read(Range range, When when) const;
+  /// The sorted parts of `range` that are worth reading: outside them, only a memset's bytes can be Known.
+  [[nodiscard]] std::vector<Range> recorded(Range range, When when) const;
   /// The 8 bytes at `address`, if they were recorded.
   [[nodiscard]] std::optional<std::uint64_t> word(Address address, When when) const;
   /// The parts of a device block's `range` that certainly nothing has written yet.
@@ -127,6 +132,7 @@ class History {
 
  private:
   struct Index;
+  class Reading;
   explicit History(std::unique_ptr<Index> index);
   std::unique_ptr<Index> index_;
 };

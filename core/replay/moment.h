@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "core/replay/history.h"
+#include "core/replay/fields.h"
 
 namespace memlane::replay {
 
@@ -40,21 +38,6 @@ struct Pointer {
   bool inLibraryClass = false;  ///< the data pointer of a std::vector, a smart pointer or the like
 };
 
-/// A scalar or pointer inside a typed value.
-struct Field {
-  std::uint64_t offset = 0;
-  trace::TypeId type = 0;
-  std::string path;  ///< what follows the value's own name: "", "[2][3]", ".points"
-  bool inLibraryClass = false;
-};
-
-/// The scalar or pointer that covers byte `offset` of a `type`; none in padding.
-std::optional<Field> fieldAt(const History& history, trace::TypeId type, std::uint64_t offset);
-/// `type` without its array dimensions.
-trace::TypeId innermostElement(const History& history, trace::TypeId type);
-/// A scalar or pointer as a person would write it. `bytes` must be as long as the type.
-std::string formatValue(const trace::Type& type, const trace::Bytes& bytes);
-
 /// The program's memory just before or after one step, found by following typed pointers from its variables.
 /// The History must outlive it.
 class Moment {
@@ -74,6 +57,11 @@ class Moment {
   [[nodiscard]] std::optional<Field> fieldAt(Address address) const;
 
  private:
+  class Walk;
+  /// Without the names that blocks have only at other steps.
+  Moment(const History* history, When when);
+  void borrowNames();
+
   const History* history_;
   When when_;
   std::vector<Block> blocks_;

@@ -1,0 +1,4 @@
+memlane_library(replay
+  SOURCES builtin_types.cpp contents.cpp fields.cpp history.cpp index.cpp moment.cpp
+  PUBLIC memlane::records
+  PRIVATE memlane::trace fmt::fmt)

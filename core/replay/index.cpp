@@ -1,0 +1,264 @@
+// Builds the index from a trace's records.
+#include "core/replay/index.h"
+
+#include "core/replay/builtin_types.h"
+#include "core/trace/codec.h"
+
+namespace memlane::replay {
+namespace {
+
+/// Moves a symbol whose place on a GPU was never learnt to addresses that nothing real can have.
+constexpr Address kUnplacedSymbol = Address{1} << 62;
+
+constexpr std::size_t kCachedChunks = 1024;
+
+template <class Action>
+bool isOfKind(const trace::Call& call, MemoryKind kind) {
+  const auto* action = std::get_if<Action>(&call.action);
+  return action != nullptr && action->kind == kind;
+}
+
+bool canFree(MemoryKind function, MemoryKind block) {
+  return function == block || (function == MemoryKind::Device && block == MemoryKind::Managed);
+}
+
+}  // namespace
+
+/// Takes the records in one pass and follows the blocks in a second, since a call's result, a kernel's effects and a
+/// symbol's address can all come long after the call.
+class History::Index::Builder {
+ public:
+  explicit Builder(Index& index) : index_(index) {}
+
+  void add(trace::Run run) { index_.run = std::move(run); }
+  void add(trace::Source source) { index_.sources.push_back(std::move(source)); }
+  void add(trace::Type type) { index_.types.try_emplace(type.id, std::move(type)); }
+  void add(trace::Stack stack) { index_.stacks.try_emplace(stack.id, std::move(stack)); }
+  void add(trace::Kernel kernel) { index_.kernels.try_emplace(kernel.id, std::move(kernel)); }
+  void add(trace::Globals globals) { std::ranges::move(globals.variables, std::back_inserter(index_.globals)); }
+  void add(trace::DeviceInfo device) { index_.device = std::move(device); }
+  void add(trace::Symbol symbol) { symbols_[symbol.hostAddress] = std::move(symbol); }
+  void add(const trace::Output& output) { index_.output += output.text; }
+  void add(trace::Ending ending) { index_.ending = std::move(ending); }
+  void add(trace::Annotation annotation) { annotations_.emplace_back(nextStep(), std::move(annotation)); }
+  void add(const trace::Snapshot& snapshot) { snapshots_.push_back(snapshot); }
+
+  void add(trace::Remark remark) {
+    if (std::ranges::count(index_.remarks, remark.text) == 0) index_.remarks.push_back(std::move(remark.text));
+  }
+
+  void add(trace::Call call) {
+    if (call.id <= lastCall_) throw trace::FormatError("its calls are out of order");
+    lastCall_ = call.id;
+    const auto stack = index_.stacks.find(call.stack);
+    const bool byUser = stack != index_.stacks.end() && !stack->second.frames.empty();
+    const bool onHeap =
+        isOfKind<trace::Allocate>(call, MemoryKind::Heap) || isOfKind<trace::Free>(call, MemoryKind::Heap);
+    if (onHeap && !byUser) {
+      hidden_.try_emplace(lastCall_, nextStep(), Step{std::move(call)});
+    } else {
+      index_.steps.push_back({std::move(call)});
+    }
+  }
+
+  void add(trace::Result result) {
+    if (Step* step = find(result.call)) step->result = std::move(result);
+  }
+  void add(trace::KernelEffects effects) {
+    if (Step* step = find(effects.call)) step->effects = std::move(effects);
+  }
+  void add(trace::KernelFault fault) {
+    if (Step* step = find(fault.call)) step->faults.push_back(std::move(fault));
+  }
+
+  void finish() {
+    addSymbols();
+    auto hidden = hidden_.begin();
+    for (StepIndex at = 0; at <= nextStep(); ++at) {
+      for (; hidden != hidden_.end() && hidden->second.first == at; ++hidden) {
+        followBlocks(hidden->second.second, kNoStep, before(at));
+      }
+      if (at == nextStep()) break;
+      placeSymbolSide(index_.steps[at]);
+      followBlocks(index_.steps[at], at, after(at));
+      addWrites(at);
+    }
+    for (auto& [step, annotation] : annotations_) {
+      if (const Allocation* block = index_.latestAllocationAt(annotation.address, before(step))) {
+        index_.allocations[block - index_.allocations.data()].annotation = std::move(annotation);
+      }
+    }
+    for (const trace::Snapshot& snapshot : snapshots_) place(snapshot);
+  }
+
+ private:
+  [[nodiscard]] StepIndex nextStep() const { return static_cast<StepIndex>(index_.steps.size()); }
+
+  Step* find(trace::CallId call) {
+    if (const StepIndex step = index_.stepOf(call); step != kNoStep) return &index_.steps[step];
+    const auto hidden = hidden_.find(call);
+    return hidden == hidden_.end() ? nullptr : &hidden->second.second;
+  }
+
+  void addAllocation(Allocation allocation) {
+    index_.allocationsByRange.add(allocation.range, allocation.from, index_.allocations.size());
+    index_.allocations.push_back(std::move(allocation));
+  }
+
+  void addSymbols() {
+    for (const auto& [standIn, symbol] : symbols_) {
+      const Address address = symbol.deviceAddress != 0 ? symbol.deviceAddress : standIn | kUnplacedSymbol;
+      addAllocation({.kind = symbol.kind, .range = {address, symbol.size}, .symbol = symbol});
+    }
+    index_.symbolCount = symbols_.size();
+  }
+
+  void placeSymbolSide(Step& step) const {
+    auto* copy = std::get_if<trace::Copy>(&step.call.action);
+    if (copy == nullptr || !(copy->toSymbol || copy->fromSymbol)) return;
+    Address& address = copy->toSymbol ? copy->destination.address : copy->source.address;
+    const Allocation* block = index_.symbolStandingAt(address);
+    if (block != nullptr && block->symbol->hostAddress == address) address = block->range.address + copy->symbolOffset;
+  }
+
+  void followBlocks(const Step& step, StepIndex at, When when) {
+    if (step.failed()) return;
+    if (const auto* allocate = step.as<trace::Allocate>(); allocate != nullptr && step.result) {
+      open(*allocate, *step.result, at, when);
+    } else if (const auto* free = step.as<trace::Free>()) {
+      const auto block = live_.find(free->address);
+      if (block != live_.end() && canFree(free->kind, index_.allocations[block->second].kind)) close(block, at, when);
+    } else if (const auto* order = step.as<trace::Order>();
+               order != nullptr && order->kind == trace::Order::Kind::Reset) {
+      for (auto block = live_.begin(); block != live_.end();) {
+        block = index_.allocations[block->second].kind == MemoryKind::Heap ? std::next(block) : close(block, at, when);
+      }
+    }
+  }
+
+  void open(const trace::Allocate& request, const trace::Result& result, StepIndex at, When when) {
+    if (result.address == 0 || request.kind == MemoryKind::Registered) return;
+    const std::uint64_t pitch = request.pitched ? result.pitch : request.width;
+    const Region rows{result.address, request.width, request.height, request.depth, pitch, pitch * request.height};
+    const Range range{result.address, Region{0, pitch, request.height, request.depth}.byteCount()};
+    // A library may have freed an earlier block here unseen.
+    for (auto stale = live_.lower_bound(range.address); stale != live_.end() && range.contains(stale->first);) {
+      stale = close(stale, kNoStep, when);
+    }
+    live_[range.address] = index_.allocations.size();
+    addAllocation({request.kind, range, request.pitched ? std::optional(rows) : std::nullopt, at, kNoStep, when});
+  }
+
+  using LiveBlocks = std::map<Address, std::size_t>;
+
+  LiveBlocks::iterator close(LiveBlocks::iterator block, StepIndex at, When when) {
+    index_.allocations[block->second].freed = at;
+    index_.allocations[block->second].until = when;
+    return live_.erase(block);
+  }
+
+  void addWrites(StepIndex at) {
+    for (const Write& write : index_.writesOf(at)) index_.writes.add(write.region.span(), after(at), write);
+    const Step& step = index_.steps[at];
+    if (step.as<trace::Launch>() != nullptr && !step.failed() && !step.effects) index_.opaqueLaunches.push_back(at);
+  }
+
+  void place(const trace::Snapshot& snapshot) {
+    const When when{index_.stepOf(snapshot.call), snapshot.phase};
+    if (when.step == kNoStep) return;
+    const Allocation* block = index_.latestAllocationAt(snapshot.range.address, when);
+    if (block != nullptr && isDevice(block->kind) && block->liveAt(when)) {
+      index_.deviceSnapshots.add(snapshot.range, when, snapshot.chunk);
+    } else {
+      index_.hostSnapshots[when.step].push_back(snapshot);
+      index_.steps[when.step].captured |= when.phase == Phase::Before;
+    }
+  }
+
+  Index& index_;
+  trace::CallId lastCall_ = 0;
+  std::map<trace::CallId, std::pair<StepIndex, Step>> hidden_;  ///< heap calls that are no steps, with the next step
+  std::map<Address, trace::Symbol> symbols_;
+  std::vector<std::pair<StepIndex, trace::Annotation>> annotations_;
+  std::vector<trace::Snapshot> snapshots_;
+  LiveBlocks live_;
+};
+
+History::Index::Index(const std::filesystem::path& path) : reader(path) {
+  for (const trace::Type& type : builtinTypes()) types.emplace(type.id, type);
+  Builder builder(*this);
+  reader.readRecords([&](trace::Record&& record) {
+    std::visit([&](auto&& held) { builder.add(std::forward<decltype(held)>(held)); }, std::move(record));
+  });
+  if (!run) throw trace::FormatError("it ends within its header");
+  builder.finish();
+}
+
+StepIndex History::Index::stepOf(trace::CallId call) const {
+  if (!steps.empty() && steps.back().call.id == call) return static_cast<StepIndex>(steps.size() - 1);
+  const auto step = std::ranges::lower_bound(steps, call, {}, [](const Step& each) { return each.call.id; });
+  return step != steps.end() && step->call.id == call ? static_cast<StepIndex>(step - steps.begin()) : kNoStep;
+}
+
+const Allocation* History::Index::latestAllocationAt(Address address, When when) const {
+  std::optional<std::size_t> latest;
+  allocationsByRange.visit({address, 1}, when,
+                           [&](Range, auto past) { latest = std::max(latest.value_or(0), past.back().value); });
+  return latest ? &allocations[*latest] : nullptr;
+}
+
+const Allocation* History::Index::symbolStandingAt(Address address) const {
+  const auto symbols = std::span(allocations).first(symbolCount);
+  const auto standIn = [](const Allocation& block) { return block.symbol->hostAddress; };
+  const auto next = std::ranges::upper_bound(symbols, address, {}, standIn);
+  if (next == symbols.begin()) return nullptr;
+  const Allocation& block = *std::prev(next);
+  // A __managed__ variable's stand-in is a pointer to it.
+  const std::uint64_t size = block.kind == MemoryKind::Managed ? sizeof(Address) : block.range.size;
+  return Range{standIn(block), size}.contains(address) ? &block : nullptr;
+}
+
+std::vector<Write> History::Index::writesOf(StepIndex index) const {
+  const Step& step = steps[index];
+  std::vector<Write> found;
+  const auto add = [&](const Region& region, bool certain) {
+    if (!region.empty()) found.push_back({index, region, certain});
+  };
+  if (const auto* allocate = step.as<trace::Allocate>(); allocate != nullptr && allocate->holder != 0) {
+    add({allocate->holder, sizeof(Address)}, step.succeeded());
+  }
+  if (step.failed()) return found;
+  if (const auto* copy = step.as<trace::Copy>()) add(copy->destination, step.succeeded());
+  if (const auto* fill = step.as<trace::Fill>()) add(fill->destination, step.succeeded());
+  if (const auto* library = step.as<trace::LibraryCall>()) {
+    for (const trace::Operand& operand : library->operands) {
+      if (operand.access != trace::Access::Read) add(operand.region, step.succeeded());
+    }
+  }
+  if (step.effects) {
+    for (const Range range : step.effects->written) add({range.address, range.size}, step.effects->exact);
+  } else if (const auto* launch = step.as<trace::Launch>()) {
+    for (const Address pointer : wordsOf(*launch)) {
+      const Allocation* block = latestAllocationAt(pointer, before(index));
+      if (block != nullptr && block->liveAt(before(index)) && !isPageable(block->kind)) {
+        add({block->range.address, block->range.size}, false);
+      }
+    }
+  }
+  return found;
+}
+
+StepIndex History::Index::lastOpaqueLaunch(When when) const {
+  const auto next = std::ranges::upper_bound(opaqueLaunches, when, {}, after);
+  return next == opaqueLaunches.begin() ? kNoStep : *std::prev(next);
+}
+
+std::shared_ptr<const trace::Bytes> History::Index::chunk(trace::ChunkId id) const {
+  const std::scoped_lock lock(chunkMutex_);
+  if (recentChunks_.size() >= kCachedChunks) recentChunks_.clear();
+  auto& bytes = recentChunks_[id];
+  if (!bytes) bytes = std::make_shared<trace::Bytes>(reader.chunk(id));
+  return bytes;
+}
+
+}  // namespace memlane::replay

@@ -1,0 +1,55 @@
+// What a History holds. Only this folder's sources include it.
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <unordered_map>
+
+#include "core/replay/range_index.h"
+#include "core/trace/reader.h"
+
+namespace memlane::replay {
+
+struct History::Index {
+  explicit Index(const std::filesystem::path& path);
+
+  [[nodiscard]] StepIndex stepOf(trace::CallId call) const;
+  [[nodiscard]] const Allocation* latestAllocationAt(Address address, When when) const;
+  [[nodiscard]] const Allocation* symbolStandingAt(Address address) const;
+  [[nodiscard]] std::vector<Write> writesOf(StepIndex index) const;
+  /// The last kernel up to `when` that may have written anywhere, or kNoStep.
+  [[nodiscard]] StepIndex lastOpaqueLaunch(When when) const;
+  [[nodiscard]] std::shared_ptr<const trace::Bytes> chunk(trace::ChunkId id) const;
+
+  trace::Reader reader;
+  std::optional<trace::Run> run;
+  trace::DeviceInfo device;
+  std::optional<trace::Ending> ending;
+  std::vector<std::string> remarks;
+  std::string output;
+
+  std::vector<trace::Source> sources;
+  std::unordered_map<trace::TypeId, trace::Type> types;
+  std::unordered_map<trace::StackId, trace::Stack> stacks;
+  std::unordered_map<trace::KernelId, trace::Kernel> kernels;
+  std::vector<trace::Variable> globals;
+
+  std::deque<Step> steps;
+  std::vector<Allocation> allocations;  ///< the symbols first
+  std::size_t symbolCount = 0;
+  RangeIndex<std::size_t> allocationsByRange;
+  RangeIndex<Write> writes;
+  std::vector<StepIndex> opaqueLaunches;
+
+  /// The host can change its bytes unseen, so they hold for their own step alone. A device's hold until written.
+  std::unordered_map<StepIndex, std::vector<trace::Snapshot>> hostSnapshots;
+  RangeIndex<trace::ChunkId> deviceSnapshots;
+
+ private:
+  class Builder;
+
+  mutable std::mutex chunkMutex_;
+  mutable std::unordered_map<trace::ChunkId, std::shared_ptr<const trace::Bytes>> recentChunks_;
+};
+
+}  // namespace memlane::replay
