@@ -1,1 +1,1 @@
-memlane_library(layout SOURCES region.cpp)
+memlane_library(layout SOURCES element.cpp layout.cpp region.cpp transfer.cpp)

@@ -1,0 +1,1 @@
+memlane_test(layout SOURCES layout_test.cpp LINK memlane::layout)
