@@ -16,6 +16,7 @@ struct Run {
   bool hasDebugInfo = false;
   bool checksHostAccesses = false;
   bool checksKernels = false;
+  bool unoptimised = false;  ///< all of the user's host code was built at -O0, so every variable is in the trace
 };
 
 struct DeviceInfo {
