@@ -7,7 +7,8 @@ import rattler
 
 
 async def fetch(folder: str, packages: list[str]) -> None:
-    records = await rattler.solve(["conda-forge"], packages, virtual_packages=rattler.VirtualPackage.detect())
+    system = rattler.VirtualPackage.detect(rattler.VirtualPackageOverrides.from_env())
+    records = await rattler.solve(["conda-forge"], packages, virtual_packages=system)
     await rattler.install(records, target_prefix=folder)
 
 
