@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: MIT
+#include "core/emulator/libraries/operands.h"
+
+#include "core/emulator/runtime/call.h"
+
+namespace memlane::emulator {
+namespace {
+
+/// Calls `visit(part, offset)` for what may be touched of each row; `offset` counts in the packed bytes.
+template <class Visit>
+void forEachRow(const layout::Region& region, bool onDevice, Visit visit) {
+  const Block* block = context().memory.find(region.address);
+  if (block == nullptr && onDevice) return;
+  if (block != nullptr && !onDevice && trace::isDevice(block->kind)) {
+    std::ignore = *pointerTo<volatile char*>(region.address);  // the library's host code follows the pointer
+  }
+  for (std::uint64_t row = 0; row < region.rowCount(); ++row) {
+    const layout::Range part = region.row(row).intersection(block != nullptr ? block->range : kAllMemory);
+    if (part.size > 0) visit(part, row * region.width);
+  }
+}
+
+}  // namespace
+
+void gather(const layout::Region& region, bool onDevice, std::span<std::uint8_t> bytes) {
+  forEachRow(region, onDevice, [bytes](layout::Range part, std::uint64_t offset) {
+    context().memory.read(part.address, bytes.subspan(offset, part.size));
+  });
+}
+
+void scatter(const layout::Region& region, bool onDevice, std::span<const std::uint8_t> bytes) {
+  forEachRow(region, onDevice, [bytes](layout::Range part, std::uint64_t offset) {
+    context().memory.write(part.address, bytes.subspan(offset, part.size));
+  });
+}
+
+layout::Region matrixRegion(const void* start, std::int64_t rows, std::int64_t columns, std::int64_t leading,
+                            std::size_t elementSize) {
+  const auto count = [](std::int64_t value) { return static_cast<std::uint64_t>(std::max(value, 0L)); };
+  return {addressOf(start), count(rows) * elementSize, count(columns), 1, count(leading) * elementSize};
+}
+
+layout::Region vectorRegion(const void* start, std::int64_t count, std::int64_t stride, std::size_t elementSize) {
+  if (std::abs(stride) == 1) return matrixRegion(start, count, 1, 0, elementSize);
+  return matrixRegion(start, 1, count, std::abs(stride), elementSize);
+}
+
+}  // namespace memlane::emulator

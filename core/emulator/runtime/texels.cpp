@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: MIT
+#include "core/emulator/runtime/texels.h"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+namespace memlane::emulator {
+namespace {
+
+using Indices = std::array<std::int64_t, 3>;
+
+/// Interpolation weights have 8 fractional bits.
+constexpr double kWeightSteps = 256;
+/// Keeps wild coordinates within an integer.
+constexpr double kFarthest = 1e15;
+
+std::uint32_t bitsOf(float value) { return std::bit_cast<std::uint32_t>(value); }
+
+std::uint32_t decode(const std::uint8_t* bytes, const cudaChannelFormatDesc& format, bool normalize) {
+  const int bits = format.x;
+  std::uint32_t raw = 0;
+  std::memcpy(&raw, bytes, bits / 8);
+  if (bits == 32) return raw;
+  if (format.f == cudaChannelFormatKindFloat) return bitsOf(std::bit_cast<_Float16>(static_cast<std::uint16_t>(raw)));
+  if (format.f == cudaChannelFormatKindUnsigned) {
+    return normalize ? bitsOf(static_cast<float>(raw) / static_cast<float>((1 << bits) - 1)) : raw;
+  }
+  const std::int32_t value = static_cast<std::int32_t>(raw << (32 - bits)) >> (32 - bits);
+  if (!normalize) return value;
+  return bitsOf(std::max(-1.0F, static_cast<float>(value) / static_cast<float>((1 << (bits - 1)) - 1)));
+}
+
+/// The two texels that a coordinate lies between, on one axis; -1 stands for the border.
+struct Neighbours {
+  std::array<std::int64_t, 2> index{};
+  float weight = 0;  ///< of the second
+};
+
+std::int64_t wrapIndex(std::int64_t index, std::int64_t size, cudaTextureAddressMode mode) {
+  const auto modulo = [index](std::int64_t period) { return ((index % period) + period) % period; };
+  switch (mode) {
+    case cudaAddressModeWrap: return modulo(size);
+    case cudaAddressModeMirror: return std::min(modulo(2 * size), (2 * size) - 1 - modulo(2 * size));
+    case cudaAddressModeBorder: return index >= 0 && index < size ? index : -1;
+    default: return std::clamp<std::int64_t>(index, 0, size - 1);
+  }
+}
+
+/// Turns a direction into a face and coordinates from 0 to 1 on it.
+std::int64_t projectOntoCube(std::array<float, 3>& position) {
+  const auto [x, y, z] = position;
+  const auto place = [&](int face, float major, float s, float t) {
+    position = {((s / std::abs(major)) + 1) / 2, ((t / std::abs(major)) + 1) / 2, 0};
+    return face + (major < 0 ? 1 : 0);
+  };
+  if (std::abs(z) >= std::abs(x) && std::abs(z) >= std::abs(y)) return place(4, z, z < 0 ? -x : x, -y);
+  if (std::abs(y) >= std::abs(x)) return place(2, y, x, y < 0 ? -z : z);
+  return place(0, x, x < 0 ? z : -z, -y);
+}
+
+class Sampler {
+ public:
+  Sampler(const Image& image, const cudaTextureDesc& sampling)
+      : image_(image),
+        sampling_(sampling),
+        texelBytes_(texelBytes(image.format)),
+        size_{static_cast<std::int64_t>(image.texels.width / texelBytes_),
+              static_cast<std::int64_t>(image.texels.height), static_cast<std::int64_t>(image.texels.depth)} {}
+
+  Texel sample(const TextureFetch& fetch) {
+    if (fetch.integerCoordinates) {
+      const Indices index{fetch.index[0], fetch.index[1], fetch.index[2]};
+      const auto inside = [&](int axis) { return index[axis] >= 0 && index[axis] < size_[axis]; };
+      return inside(0) && inside(1) && inside(2) ? at(index) : Texel{};
+    }
+    const bool linear = sampling_.filterMode == cudaFilterModeLinear || fetch.gather;
+    locate(fetch, linear);
+    if (fetch.gather) {
+      const auto component = [&](unsigned which) { return corner(which)[*fetch.gather]; };
+      return {component(2), component(3), component(1), component(0)};
+    }
+    return linear ? blend() : corner(0);
+  }
+
+ private:
+  /// As on a GPU, a line is a plane of one row that is read at y = 0, which a border colour bleeds into.
+  void locate(const TextureFetch& fetch, bool linear) {
+    std::array<float, 3> position = fetch.position;
+    const Geometry geometry = fetch.geometry;
+    const bool cube = geometry == Geometry::Cube || geometry == Geometry::LayeredCube;
+    const std::int64_t faces = cube ? 6 : 1;
+    const std::int64_t layer = std::min<std::int64_t>(fetch.layer, std::max(size_[2] / faces, 1L) - 1);
+    const std::int64_t slice = std::min((layer * faces) + (cube ? projectOntoCube(position) : 0), size_[2] - 1);
+    if (geometry == Geometry::Line || geometry == Geometry::LayeredLine) position[1] = 0;
+    axes_[2] = {{slice, slice}};
+    for (int axis = 0; axis < (geometry == Geometry::Volume ? 3 : 2); ++axis) {
+      const bool normalized = cube || sampling_.normalizedCoords != 0;
+      cudaTextureAddressMode mode = sampling_.addressMode[axis];
+      if (cube || (!normalized && mode != cudaAddressModeBorder)) mode = cudaAddressModeClamp;
+      double coordinate = position[axis] * (normalized ? static_cast<float>(size_[axis]) : 1.0F);
+      coordinate = std::isnan(coordinate) ? 0 : std::clamp(coordinate, -kFarthest, kFarthest);
+      if (linear) coordinate = std::floor(((coordinate - 0.5) * kWeightSteps) + 0.5) / kWeightSteps;
+      const auto first = static_cast<std::int64_t>(std::floor(coordinate));
+      axes_[axis] = {{wrapIndex(first, size_[axis], mode), wrapIndex(first + 1, size_[axis], mode)},
+                     static_cast<float>(coordinate - static_cast<double>(first))};
+    }
+  }
+
+  /// Bit n of `which` picks the second neighbour on axis n.
+  [[nodiscard]] Texel corner(unsigned which) const {
+    const Indices index{axes_[0].index[which & 1U], axes_[1].index[(which >> 1U) & 1U], axes_[2].index[which >> 2U]};
+    return std::ranges::min(index) < 0 ? std::bit_cast<Texel>(sampling_.borderColor) : at(index);
+  }
+
+  [[nodiscard]] Texel blend() const {
+    std::array<float, 4> sum{};
+    for (unsigned which = 0; which < 8; ++which) {
+      float weight = 1;
+      for (unsigned axis = 0; axis < 3; ++axis) {
+        weight *= ((which >> axis) & 1U) != 0 ? axes_[axis].weight : 1 - axes_[axis].weight;
+      }
+      if (weight == 0) continue;
+      const auto values = std::bit_cast<std::array<float, 4>>(corner(which));
+      for (std::size_t channel = 0; channel < sum.size(); ++channel) sum[channel] += weight * values[channel];
+    }
+    return std::bit_cast<Texel>(sum);
+  }
+
+  [[nodiscard]] Texel at(const Indices& index) const {
+    const std::uint8_t* bytes = image_.bytes + (index[0] * texelBytes_) + (index[1] * image_.texels.pitch) +
+                                (index[2] * image_.texels.slicePitch);
+    const std::uint64_t channelBytes = image_.format.x / 8;
+    Texel texel{};
+    for (std::uint64_t channel = 0; channel * channelBytes < texelBytes_; ++channel) {
+      texel[channel] =
+          decode(bytes + (channel * channelBytes), image_.format, sampling_.readMode == cudaReadModeNormalizedFloat);
+    }
+    return texel;
+  }
+
+  const Image& image_;
+  const cudaTextureDesc& sampling_;
+  std::uint64_t texelBytes_;
+  Indices size_;
+  std::array<Neighbours, 3> axes_{};
+};
+
+}  // namespace
+
+bool isPlainFormat(const cudaChannelFormatDesc& format) {
+  const int bits = format.x;
+  const bool isFloat = format.f == cudaChannelFormatKindFloat;
+  const bool isInteger = format.f == cudaChannelFormatKindSigned || format.f == cudaChannelFormatKindUnsigned;
+  const bool knownSize = bits == 32 || bits == 16 || (bits == 8 && isInteger);
+  const bool oneOrTwo = (format.y == 0 || format.y == bits) && format.z == 0 && format.w == 0;
+  const bool four = format.y == bits && format.z == bits && format.w == bits;
+  return (isFloat || isInteger) && knownSize && (oneOrTwo || four);
+}
+
+Texel sample(const Image& image, const cudaTextureDesc& sampling, const TextureFetch& fetch) {
+  return Sampler(image, sampling).sample(fetch);
+}
+
+}  // namespace memlane::emulator
