@@ -1,5 +1,7 @@
 #include "core/replay/builtin_types.h"
 
+#include "core/layout/element.h"
+
 namespace memlane::replay {
 namespace {
 
@@ -8,35 +10,33 @@ using trace::TypeKind;
 
 constexpr trace::TypeId kFirstId = 0xffff0000;
 
+trace::TypeId idOf(layout::Element element) { return kFirstId + static_cast<trace::TypeId>(element); }
+
+Type describe(const layout::ElementInfo& element) {
+  Type type{.kind = TypeKind::Struct, .name = std::string(element.typeName), .size = element.size};
+  if (element.isStruct()) {
+    for (const layout::Field& field : element.fields)
+      type.members.push_back({std::string(field.name), idOf(field.scalar), field.offset});
+  } else if (element.isFloatingPoint()) {
+    type.kind = TypeKind::Float;
+  } else {
+    type.kind = element.element == layout::Element::UInt8 ? TypeKind::Unsigned : TypeKind::Signed;
+  }
+  return type;
+}
+
 std::vector<Type> makeTypes() {
   std::vector<Type> types;
-  const auto add = [&](Type type) {
-    type.id = kFirstId + static_cast<trace::TypeId>(types.size());
-    return types.emplace_back(std::move(type));
-  };
-  const auto scalar = [&](const std::string& name, TypeKind kind, std::uint64_t size) {
-    return add({.kind = kind, .name = name, .size = size});
-  };
-  const auto vector = [&](const std::string& name, const Type& element, std::uint64_t count) {
-    Type type{.kind = TypeKind::Struct, .name = name, .size = count * element.size};
-    for (std::uint64_t i = 0; i < count; ++i) type.members.push_back({{"xyzw"[i]}, element.id, i * element.size});
-    add(type);
-  };
-
-  scalar("char", TypeKind::Char, 1);
-  scalar("int", TypeKind::Signed, 4);
-  for (const std::uint64_t size : {1, 2, 4, 8}) {
-    scalar("int" + std::to_string(8 * size) + "_t", TypeKind::Signed, size);
-    scalar("uint" + std::to_string(8 * size) + "_t", TypeKind::Unsigned, size);
+  for (const layout::ElementInfo& element : layout::elements()) types.push_back(describe(element));
+  types.push_back(describe(layout::infoOf(layout::Element::ComplexFloat)));
+  types.back().name = "cuComplex";
+  for (const layout::ElementInfo& element : layout::elements()) {
+    types.push_back({.kind = TypeKind::Pointer,
+                     .name = std::string(element.typeName) + "*",
+                     .size = sizeof(Address),
+                     .target = idOf(element.element)});
   }
-  const Type single = scalar("float", TypeKind::Float, 4);
-  const Type twice = scalar("double", TypeKind::Float, 8);
-  vector("cuComplex", single, 2);
-  vector("cuDoubleComplex", twice, 2);
-  for (const std::uint64_t count : {2, 3, 4}) vector("float" + std::to_string(count), single, count);
-  for (const Type& target : std::vector(types)) {
-    add({.kind = TypeKind::Pointer, .name = target.name + "*", .size = sizeof(Address), .target = target.id});
-  }
+  for (trace::TypeId id = kFirstId; Type & type : types) type.id = id++;
   return types;
 }
 

@@ -1,0 +1,67 @@
+// A block used after it was freed.
+#include "core/rules/rule.h"
+
+namespace memlane::rules {
+namespace {
+
+constexpr std::string_view kHelp =
+    "free the block after its last use; if an object owns it, pass that object by reference so that no copy frees it";
+
+Claim finish(Claim claim, const Inquiry& inquiry, const Target& target, const Region& region) {
+  claim.finding.wrong = {region};
+  claim.concerns(inquiry, target);
+  claim.addNotes(freedNotes(inquiry, target));
+  if (target.freed != nullptr) claim.blames(target.freed->range);
+  return claim;
+}
+
+Verdict hostUses(const Inquiry& inquiry, Range range, Access access) {
+  const Target target = inquiry.targetOnLine(range.address);
+  if (target.freed == nullptr) return std::nullopt;
+  Claim claim(inquiry, fmt::format("the host {} {} after its block was freed", verb(access), target.name),
+              std::string(kHelp));
+  return finish(std::move(claim), inquiry, target, {range.address, range.size});
+}
+
+Verdict onStep(const Inquiry& inquiry) {
+  if (const auto* access = inquiry.as<trace::HostAccess>();
+      access != nullptr && access->kind == trace::HostAccess::Kind::Freed) {
+    return hostUses(inquiry, access->range, access->access);
+  }
+  if (const auto* crash = inquiry.as<trace::Crash>(); crash != nullptr && crash->addressKnown) {
+    return hostUses(inquiry, {crash->address, 1}, crash->access);
+  }
+  for (const Use& use : inquiry.uses()) {
+    if (use.freed == nullptr) continue;
+    // A call that works may have been given a block that a library has made there since, unseen.
+    const bool surelyTheOldBlock = use.freed->freed != kNoStep && use.holder != nullptr &&
+                                   use.freed->range.contains(use.region.span()) && isHost(use.freed->kind) &&
+                                   inquiry.history().run().checksHostAccesses;
+    if (inquiry.step().succeeded() && !surelyTheOldBlock) continue;
+    Claim claim(inquiry,
+                fmt::format("the {} of {}, {}, points to a block that was already freed", use.role, inquiry.callName(),
+                            use.name),
+                std::string(kHelp));
+    return finish(std::move(claim), inquiry, use, use.region);
+  }
+  return std::nullopt;
+}
+
+Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
+  if (access.fault.kind != FaultKind::Freed &&
+      (access.fault.kind != FaultKind::NoBlock || access.target.freed == nullptr ||
+       access.target.freed->kind == MemoryKind::Heap)) {
+    return std::nullopt;
+  }
+  Claim claim(launch, access, fmt::format("{} uses {} after its block was freed", access.who(), access.target.name),
+              std::string(kHelp));
+  claim.addNotes(freedNotes(launch, access.target));
+  claim.blames(access.fault.block);
+  return claim;
+}
+
+}  // namespace
+
+extern const Rule kUseAfterFree{.name = "use-after-free", .onStep = onStep, .onKernelFault = onKernelFault};
+
+}  // namespace memlane::rules
