@@ -10,6 +10,7 @@ namespace memlane::matrix {
 namespace {
 
 constexpr std::string_view kDigits = "0123456789";
+constexpr std::string_view kMinusSign = "\u2212";  // in tables copied from papers and web pages
 
 /// Removes the marks of "1,234,567" from the start of `text`. False if there is one in any other place.
 bool removeGrouping(std::string& text, char mark) {
@@ -48,6 +49,7 @@ void splitCells(std::string_view line, char separator, std::vector<std::string_v
 std::optional<Value> parseCell(std::string_view cell, char decimalMark) {
   if (const auto plain = decimalMark == '.' ? parseValue(cell) : std::nullopt) return plain;
   std::string text(cell);
+  if (text.starts_with(kMinusSign)) text.replace(0, kMinusSign.size(), "-");
   if (!removeGrouping(text, decimalMark == '.' ? ',' : '.')) return std::nullopt;
   std::ranges::replace(text, decimalMark, '.');
   return parseValue(text);
@@ -57,7 +59,8 @@ bool looksNumeric(std::string_view cell) {
   constexpr auto kMissing = std::to_array<std::string_view>({"NA", "N/A", "n/a", "null", "NULL", "None", "-", "?"});
   const std::size_t first = cell.find_first_not_of("+-.,(");
   const bool startsWithDigit = first != std::string_view::npos && kDigits.find(cell[first]) != std::string_view::npos;
-  return startsWithDigit || cell.starts_with('#') || std::ranges::count(kMissing, cell) > 0 || parseValue(cell);
+  return startsWithDigit || cell.starts_with(kMinusSign) || cell.starts_with('#') ||
+         std::ranges::count(kMissing, cell) > 0 || parseValue(cell);
 }
 
 }  // namespace memlane::matrix

@@ -14,6 +14,8 @@
 namespace memlane::matrix {
 namespace {
 
+constexpr std::string_view kUtf16Mark = "\xff\xfe";
+
 /// What Excel saves as "Unicode Text", and PowerShell writes with >.
 std::string fromUtf16(std::string_view bytes) {
   std::string text(2 * bytes.size(), '\0');
@@ -72,7 +74,7 @@ std::string asMatrixMarket(std::span<const double> values, std::size_t order, bo
 
 Matrix parse(std::string_view contents) {
   if (isNpy(contents)) return parseNpy(contents);
-  if (contents.starts_with("\xff\xfe") || contents.starts_with("\xfe\xff")) return parse(fromUtf16(contents));
+  if (contents.starts_with(kUtf16Mark)) return parse(fromUtf16(contents));
   if (contents.starts_with("\xef\xbb\xbf")) contents.remove_prefix(3);
   if (contents.substr(0, 1024).find('\0') != std::string_view::npos) {
     throw MatrixError("this is neither text nor NPY; unpack an archive, and save a workbook as CSV");
@@ -82,7 +84,12 @@ Matrix parse(std::string_view contents) {
 
 Matrix readFile(const std::filesystem::path& path) {
   try {
-    return parse(contentsOf(path));
+    const std::string contents = contentsOf(path);
+    // Without its banner, a list of coordinates would pass for a table of three columns.
+    if (lowerExtension(path) == ".mtx" && !isMatrixMarket(contents) && !contents.starts_with(kUtf16Mark)) {
+      throw MatrixError("the first line is not a banner such as '%%MatrixMarket matrix coordinate real general'");
+    }
+    return parse(contents);
   } catch (const MatrixError& error) {
     throw MatrixError(path.string() + ": " + error.what());
   }

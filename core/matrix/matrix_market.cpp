@@ -20,13 +20,12 @@ struct Banner {
   Symmetry symmetry = Symmetry::General;
 };
 
-/// The first line in lower case, without its percent signs.
+/// In lower case, from the word "MatrixMarket" to the end of its line. Empty if that is not near the start.
 std::string bannerLine(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n%"), text.size()));
-  text = text.substr(0, 200);
-  std::string line(text.substr(0, text.find_first_of("\r\n")));
-  std::ranges::transform(line, line.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return line;
+  std::string start(text.substr(0, 1024));
+  std::ranges::transform(start, start.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  start.erase(0, start.find("matrixmarket"));
+  return start.substr(0, start.find_first_of("\r\n"));
 }
 
 std::size_t choice(std::string_view word, std::initializer_list<std::string_view> choices) {
@@ -154,7 +153,7 @@ class Parser {
 
 }  // namespace
 
-bool isMatrixMarket(std::string_view text) { return bannerLine(text).starts_with("matrixmarket"); }
+bool isMatrixMarket(std::string_view text) { return !bannerLine(text).empty(); }
 
 Matrix parseMatrixMarket(std::string_view text) { return Parser(text).parse(); }
 
