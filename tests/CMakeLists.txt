@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 add_subdirectory(benchmarks)
+add_subdirectory(emulator)
 add_subdirectory(layout)
 add_subdirectory(matrix)
