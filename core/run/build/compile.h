@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/run/build/plan.h"
+
+namespace memlane::run {
+
+struct Object {
+  std::filesystem::path path;  ///< in the cache, under a name that stands for its content
+  std::string warnings;
+};
+
+/// The unit's object, if none of its inputs has changed since it was compiled. Starts nothing.
+std::optional<Object> findCompiled(const Unit& unit, const BuildContext& context);
+
+/// Throws BuildError or Stopped.
+Object compile(const Unit& unit, const BuildContext& context);
+
+}  // namespace memlane::run

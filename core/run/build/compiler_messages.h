@@ -1,0 +1,16 @@
+// What can be read from the message of a failed build.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/trace/raw_records.h"
+
+namespace memlane::run {
+
+/// A line for each removed CUDA feature that the errors name, with what replaces it.
+std::string replacementsFor(const std::string& message);
+
+std::optional<trace::RawLocation> firstErrorIn(const std::string& message);
+
+}  // namespace memlane::run

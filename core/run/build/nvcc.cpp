@@ -1,0 +1,54 @@
+#include "core/run/build/nvcc.h"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <sstream>
+
+#include "core/run/run.h"
+#include "core/symbols/source_files.h"
+#include "core/trace/output_file.h"
+
+namespace memlane::run {
+
+NvccCall::NvccCall(const BuildContext& context, const Flags& flags)
+    : command_{{context.toolkit.nvcc(), "-forward-unknown-to-host-compiler", "-Wno-deprecated-gpu-targets"},
+               context.folder,
+               {{"TMPDIR", folder_.path()}},
+               context.stopped},
+      forHost_(flags.forHost) {
+  if (!flags.hostCompiler.empty()) addForNvcc({"-ccbin", flags.hostCompiler});
+  addForNvcc(flags.forNvcc);
+}
+
+std::string NvccCall::stage(const std::string& name, std::string_view contents) const {
+  const std::filesystem::path path = staged(name);
+  create_directories(path.parent_path());
+  trace::writeFile(path, contents);
+  return path;
+}
+
+std::string NvccCall::run() {
+  addForNvcc({"-Xcompiler", "@" + stage("host-flags", joinQuoted(forHost_))});
+  for (std::string& argument : std::span(command_.words).subspan(1)) {
+    std::ranges::replace(argument, ' ', ',');  // as in -Xptxas "-v -O3"
+    if (!isShellSafe(argument)) throw RequestError("nvcc would hand '" + argument + "' to a shell, so it is refused");
+  }
+  const CommandResult result = runCommand(command_);
+  if (!result.succeeded) throw BuildError(inUsersTerms(result.output));
+  return inUsersTerms(result.output);
+}
+
+std::string NvccCall::inUsersTerms(const std::string& output) const {
+  const std::string stagedPrefix = staged("");
+  std::istringstream lines(output);
+  std::string text;
+  for (std::string line; std::getline(lines, line);) {
+    const bool isSummary = line.find("detected in the compilation of") != std::string::npos;
+    if (line.find("from " + stagedPrefix) != std::string::npos || isSummary) continue;
+    boost::replace_all(line, stagedPrefix, "");
+    boost::replace_all(line, symbols::kStartFolder, "");
+    text += line + "\n";
+  }
+  return text;
+}
+
+}  // namespace memlane::run

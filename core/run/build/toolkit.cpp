@@ -1,0 +1,66 @@
+#include "core/run/build/toolkit.h"
+
+#include <algorithm>
+
+#include "core/run/build/command.h"
+#include "core/run/build/flags.h"
+#include "core/run/run.h"
+
+namespace memlane::run {
+
+namespace fs = std::filesystem;
+
+Toolkit::Toolkit(const fs::path& nvcc) : nvcc_(weakly_canonical(nvcc)) {
+  if (nvcc_.filename() != "nvcc") nvcc_ = nvcc;  // a link to a launcher such as ccache, which goes by its name
+}
+
+std::optional<Toolkit> Toolkit::find() {
+  if (const auto nvcc = findProgram("nvcc")) return Toolkit(*nvcc);
+  for (const std::string& root : Words{environmentVariable("CUDA_HOME"), environmentVariable("CUDA_PATH"),
+                                       "/usr/local/cuda", fs::path(MEMLANE_TOOLKIT_BIN).parent_path()}) {
+    if (root.empty()) continue;
+    if (const auto nvcc = findProgram("nvcc", root + "/bin")) return Toolkit(*nvcc);
+  }
+  return std::nullopt;
+}
+
+Toolkit Toolkit::require() {
+  if (auto toolkit = find()) return *toolkit;
+  throw RequestError(
+      "building a program needs nvcc, which is not in PATH, CUDA_HOME or /usr/local/cuda; "
+      "`memlane doctor` says how to get it");
+}
+
+fs::path Toolkit::folder(const std::string& kind) const {
+  for (const fs::path& folder : {root() / "targets/x86_64-linux" / kind, root() / (kind + "64")}) {
+    if (is_directory(folder)) return folder;
+  }
+  return root() / kind;
+}
+
+Digest Toolkit::identity() const {
+  Digest digest;
+  digest.addStamp(nvcc_).addStamp(findProgram("gcc").value_or("")).addStamp(findProgram("g++").value_or(""));
+  for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "C_INCLUDE_PATH",
+                           "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
+    digest.add(environmentVariable(name));
+  }
+  return digest;
+}
+
+std::string Toolkit::version() const {
+  const Words words = splitQuoted(runCommand({{nvcc_, "--version"}}).output, " ,\n");
+  const auto release = std::ranges::find(words, "release");
+  return words.end() - release > 1 ? release[1] : "";
+}
+
+std::vector<int> Toolkit::architectures() const {
+  std::vector<int> numbers;
+  for (const std::string& name : splitQuoted(runCommand({{nvcc_, "--list-gpu-arch"}}).output)) {
+    if (const int number = architectureIn(name); number != 0) numbers.push_back(number);
+  }
+  std::ranges::sort(numbers);
+  return numbers;
+}
+
+}  // namespace memlane::run

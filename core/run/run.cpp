@@ -1,0 +1,205 @@
+#include "core/run/run.h"
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+
+#include "core/run/build/build.h"
+#include "core/run/build/compiler_messages.h"
+#include "core/run/gpu.h"
+#include "core/run/installation.h"
+#include "core/run/project/project.h"
+#include "core/symbols/resolver.h"
+#include "core/trace/writer.h"
+
+namespace memlane::run {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Of the program's output, a trace keeps this much.
+constexpr std::size_t kOutputLimit = std::size_t{1} << 20;
+
+/// While one lives, Ctrl-C and its kin are noted rather than fatal, so that a build can clean up.
+class InterruptWatch {
+ public:
+  InterruptWatch() {
+    interrupted = false;
+    for (auto& [signal, earlier] : handlers_) {
+      earlier = std::signal(signal, [](int /*signal*/) { interrupted = true; });
+      if (earlier == SIG_IGN) std::signal(signal, SIG_IGN);
+    }
+  }
+  InterruptWatch(const InterruptWatch&) = delete;
+  InterruptWatch& operator=(const InterruptWatch&) = delete;
+  ~InterruptWatch() {
+    for (const auto& [signal, earlier] : handlers_) std::signal(signal, earlier);
+  }
+
+  static inline std::atomic<bool> interrupted = false;
+
+ private:
+  std::map<int, void (*)(int)> handlers_{{SIGINT, nullptr}, {SIGTERM, nullptr}, {SIGHUP, nullptr}};
+};
+
+Target chooseTarget(DeviceChoice choice, const std::optional<Toolkit>& toolkit, const Cache& cache,
+                    std::string* remark = nullptr) {
+  if (choice == DeviceChoice::Emulated) return {};
+  const Gpu gpu = findGpu(toolkit, cache);
+  if (gpu.problem.empty()) return {trace::DeviceKind::Gpu, gpu.architecture};
+  if (choice == DeviceChoice::Gpu) {
+    throw RequestError("there is no GPU to use: " + gpu.problem + "; --device emulated runs sources without one");
+  }
+  if (remark != nullptr && !gpu.name.empty()) *remark = "The GPU was not used: " + gpu.problem + ".";
+  return {};
+}
+
+class Recording {
+ public:
+  explicit Recording(const Request& request)
+      : request_(&request),
+        folder_(request.folder.empty() ? fs::current_path() : canonical(request.folder)),
+        writer_(request.trace),
+        resolver_(folder_, [this](const trace::Record& record) { writer_.write(record); }) {}
+
+  trace::Ending run() {
+    const bool isReadyMade = request_->sourcesAndFlags.empty() && request_->buildCommand.empty();
+    trace::Ending ending = isReadyMade ? runReadyMade() : buildAndRun();
+    writer_.write(ending);
+    writer_.finish();
+    return ending;
+  }
+
+ private:
+  trace::Ending runReadyMade() {
+    const std::string& name = request_->program;
+    const fs::path program = exists(folder_ / name) ? folder_ / name : findProgram(name).value_or("");
+    if (!is_regular_file(program)) throw RequestError("cannot find the program " + name);
+    if (!request_->programIsEmulated) {
+      const bool emulates = request_->device == DeviceChoice::Emulated;
+      const std::string problem = emulates ? "" : findGpu(std::nullopt, cache_).problem;
+      if (emulates || !problem.empty()) {
+        throw RequestError(name + " is a ready-made program, which needs a GPU" + (emulates ? "" : ", and " + problem) +
+                           ". For the emulated device, name its sources, or the command that builds it: --build make");
+      }
+      target_.device = trace::DeviceKind::Gpu;
+    }
+    writer_.write(trace::Run{target_.device, name, symbols::hasDebugInfo(program), false, isEmulated()});
+    return start(program);
+  }
+
+  trace::Ending buildAndRun() {
+    std::optional<Plan> plan;
+    if (request_->buildCommand.empty()) plan = planSources(request_->sourcesAndFlags, folder_);
+    const Toolkit toolkit = Toolkit::require();
+    std::string remark;
+    target_ = chooseTarget(request_->device, toolkit, cache_, &remark);
+
+    Built built;
+    trace::Ending failure;
+    try {
+      built = buildProgram(plan, toolkit);
+    } catch (const Stopped&) {
+      failure.outcome = trace::Outcome::Interrupted;
+    } catch (const BuildError& error) {
+      failure = {.outcome = trace::Outcome::BuildFailed, .reason = error.what() + replacementsFor(error.what())};
+    }
+
+    describeBuild(plan.value_or(Plan{}));
+    if (!remark.empty()) writer_.write(trace::Remark{remark});
+    if (built.program.empty()) {
+      if (const auto place = firstErrorIn(failure.reason)) failure.location = resolver_.locate({*place});
+      return failure;
+    }
+    if (!built.warnings.empty() && request_->onBuildOutput) request_->onBuildOutput(built.warnings);
+    return start(built.program);
+  }
+
+  /// Makes the plan first, if there is none yet.
+  Built buildProgram(std::optional<Plan>& plan, const Toolkit& toolkit) {
+    std::optional<InterruptWatch> watch;
+    if (request_->catchesInterrupts) watch.emplace();
+    const BuildContext context{toolkit, &cache_, target_, folder_, [&] {
+                                 return request_->stop.stop_requested() || (watch && InterruptWatch::interrupted);
+                               }};
+    if (!plan) {
+      tell({Activity::Stage::Building, request_->program});
+      plan = planProject(request_->buildCommand, request_->program, context);
+    }
+    return build(*plan, context, [&](const std::string& source) { tell({Activity::Stage::Building, source}); });
+  }
+
+  void describeBuild(const Plan& plan) {
+    const auto isOptimised = [](const Unit& unit) {
+      return !unit.flags.optimisation.empty() && unit.flags.optimisation != "0";
+    };
+    writer_.write(trace::Run{.device = target_.device,
+                             .program = request_->buildCommand.empty() ? plan.units[0].source : request_->program,
+                             .hasDebugInfo = true,
+                             .checksHostAccesses = true,
+                             .checksKernels = isEmulated(),
+                             .unoptimised = plan.prebuilt.empty() && std::ranges::none_of(plan.units, isOptimised)});
+    for (const Unit& unit : plan.units) resolver_.locate({{unit.folder / unit.source}});
+  }
+
+  trace::Ending start(const fs::path& program) {
+    ProcessOptions options{.command = {program},
+                           .folder = folder_,
+                           .recorder = installedPart("libmemlane-record.so"),
+                           .cupti = isEmulated() ? fs::path() : installedPart("libmemlane-cupti.so"),
+                           .input = request_->input,
+                           .inputPipe = request_->inputPipe,
+                           .timeout = request_->timeout,
+                           .stop = request_->stop,
+                           .catchesInterrupts = request_->catchesInterrupts};
+    append(options.command, request_->arguments);
+    if (request_->deviceMemory != 0)
+      options.environment["MEMLANE_DEVICE_MEMORY"] = std::to_string(request_->deviceMemory);
+    options.onRecord = [this](trace::RawRecord&& record) {
+      if (const auto* bytes = std::get_if<trace::RawBytes>(&record)) {
+        writer_.write(*bytes);
+      } else {
+        resolver_.resolve(std::move(record));
+      }
+    };
+    options.onProgress = [this](const Progress& progress) {
+      tell({Activity::Stage::Running, resolver_.kernelName(progress.kernel), progress.blocksDone, progress.blocks});
+    };
+    if (request_->onOutput) options.onOutput = [this](std::string_view text) { passOnOutput(text); };
+
+    tell({Activity::Stage::Running});
+    const ProcessResult result = runProcess(options);
+    if (const auto& unsupported = resolver_.unsupported()) return *unsupported;
+    return {result.outcome, result.exit, result.signal};
+  }
+
+  void passOnOutput(std::string_view text) {
+    request_->onOutput(text);
+    if (outputSize_ >= kOutputLimit) return;
+    writer_.write(trace::Output{std::string(text)});
+    outputSize_ += text.size();
+    if (outputSize_ >= kOutputLimit) writer_.write(trace::Remark{"The trace holds only the first MiB of the output."});
+  }
+
+  void tell(const Activity& activity) const {
+    if (request_->onActivity) request_->onActivity(activity);
+  }
+
+  [[nodiscard]] bool isEmulated() const { return target_.device == trace::DeviceKind::Emulated; }
+
+  const Request* request_;
+  fs::path folder_;
+  Cache cache_;
+  Target target_;
+  trace::Writer writer_;
+  symbols::Resolver resolver_;
+  std::size_t outputSize_ = 0;
+};
+
+}  // namespace
+
+trace::Ending record(const Request& request) { return Recording(request).run(); }
+
+trace::DeviceKind chooseDevice(DeviceChoice choice) { return chooseTarget(choice, Toolkit::find(), Cache()).device; }
+
+}  // namespace memlane::run
