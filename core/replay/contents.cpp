@@ -13,9 +13,7 @@ constexpr std::uint64_t kMostRows = 1 << 16;
 std::vector<Range> rowsWithin(const Region& region, Range range) {
   const Range common = region.span().intersection(range);
   if (common.size == 0) return {};
-  if (region.rowCount() == 1 || region.pitch <= region.width) {
-    if (region.depth == 1 || region.slicePitch <= region.pitch * region.height) return {common};
-  }
+  if (region.rowCount() == 1 || region.pitch < region.width) return {common};
   const auto rowOf = [&](Address byte) {
     const layout::Position at = region.positionOf(byte);
     return (at.slice * region.height) + std::min(at.row, region.height - 1);

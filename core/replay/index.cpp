@@ -32,9 +32,9 @@ class History::Index::Builder {
 
   void add(trace::Run run) { index_.run = std::move(run); }
   void add(trace::Source source) { index_.sources.push_back(std::move(source)); }
-  void add(trace::Type type) { index_.types.try_emplace(type.id, std::move(type)); }
-  void add(trace::Stack stack) { index_.stacks.try_emplace(stack.id, std::move(stack)); }
-  void add(trace::Kernel kernel) { index_.kernels.try_emplace(kernel.id, std::move(kernel)); }
+  void add(trace::Type&& type) { index_.types.try_emplace(type.id, std::move(type)); }
+  void add(trace::Stack&& stack) { index_.stacks.try_emplace(stack.id, std::move(stack)); }
+  void add(trace::Kernel&& kernel) { index_.kernels.try_emplace(kernel.id, std::move(kernel)); }
   void add(trace::Globals globals) { std::ranges::move(globals.variables, std::back_inserter(index_.globals)); }
   void add(trace::DeviceInfo device) { index_.device = std::move(device); }
   void add(trace::Symbol symbol) { symbols_[symbol.hostAddress] = std::move(symbol); }

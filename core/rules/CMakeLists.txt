@@ -11,7 +11,7 @@ file(CONFIGURE OUTPUT generated/rule_explanations.inc CONTENT "@explanations@" @
 
 file(GLOB checks CONFIGURE_DEPENDS checks/*.cpp)
 memlane_library(rules
-  SOURCES catalog.cpp consequences.cpp diagnose.cpp ledger.cpp rule.cpp ${checks}
+  SOURCES catalog.cpp consequences.cpp diagnose.cpp finding.cpp ledger.cpp rule.cpp ${checks}
     evidence/inquiry.cpp evidence/kernel_access.cpp evidence/miscount.cpp evidence/origins.cpp evidence/scanning.cpp
     evidence/snippet.cpp evidence/source_text.cpp evidence/target.cpp evidence/wording.cpp
   PUBLIC memlane::replay

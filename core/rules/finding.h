@@ -24,6 +24,9 @@ struct Edit {
 struct Fix {
   std::vector<Edit> edits;  ///< in order, and not overlapping
   std::string preview;      ///< the corrected statement, on one line
+
+  /// The source's text with this fix's edits to it made.
+  [[nodiscard]] std::string appliedTo(const trace::Source& source) const;
 };
 
 struct Finding {

@@ -38,10 +38,10 @@ void Claim::concerns(const Inquiry& inquiry, const Target& target) {
   if (target.block != nullptr || target.freed != nullptr) return;
   follows.push_back({Harm::Kind::Host});
   // Null pointers all look alike, so one that was handed on is taken for the one that is already blamed.
-  const bool isOwnVariable = home != nullptr && home->variable != nullptr && !home->variable->isParameter &&
-                             lastWriter(inquiry, home->range) == kNoStep &&
-                             inquiry.history().stack(inquiry.index()).frames.size() == 1 &&
-                             inquiry.code().definitionOf(home->name).text.find('(') == std::string_view::npos;
+  const bool isOwnVariable =
+      home != nullptr && home->variable != nullptr && !home->variable->isParameter &&
+      lastWriter(inquiry, home->range) == kNoStep && inquiry.history().stack(inquiry.index()).frames.size() == 1 &&
+      inquiry.code().definitionOf(home->name, inquiry.location().line).text.find('(') == std::string_view::npos;
   if (target.isNull() && !isOwnVariable) follows.push_back({Harm::Kind::Contents, kNullPage});
 }
 

@@ -24,8 +24,8 @@ bool meansThePointee(const Inquiry& inquiry, const Use& use, const Pointer& poin
   const bool otherHoldsPointers = other != nullptr && startsWithPointer(inquiry, other->element);
   const Block* pointee = inquiry.moment().blockAt(pointer.value);
   const bool pointsToDevice = pointee != nullptr && !isPageable(pointee->kind);
-  if (use.expected == Side::Device && (pointsToDevice || pointer.value == 0) &&
-      !(otherHoldsPointers && other->onDevice() && !use.overruns())) {
+  const bool fetchesPointer = otherHoldsPointers && other->onDevice() && !use.overruns();
+  if (use.expected == Side::Device && (pointsToDevice || pointer.value == 0) && !fetchesPointer) {
     return inquiry.step().failed() || !inquiry.step().result;
   }
   if (isPointerTable(inquiry, use) && !use.text.bare().text.starts_with('&')) return false;

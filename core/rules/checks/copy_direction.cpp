@@ -13,6 +13,14 @@ bool contradicts(const Use& use) {
   return use.expected == Side::Device ? use.onHost() : use.expected == Side::Host && use.onDevice();
 }
 
+bool isOnDevice(const Use& use) { return use.block != nullptr ? use.onDevice() : use.expected == Side::Device; }
+
+/// Kernels can reach pinned memory, so a program may rightly call it the device's, unless both sides are reversed.
+bool isMislabelled(const Inquiry& inquiry, const Use& destination, const Use& source) {
+  if (contradicts(destination) == contradicts(source)) return contradicts(source);
+  return !inquiry.step().succeeded() || (contradicts(destination) ? destination : source).onDevice();
+}
+
 /// Whether the data is plainly meant to go to the device's side, or from it: an empty block can only be filled, and
 /// one that a kernel has just written can only be fetched.
 std::optional<Access> intendedAccess(const Inquiry& inquiry, const Use& deviceSide) {
@@ -44,18 +52,11 @@ Verdict onStep(const Inquiry& inquiry) {
   if (copy == nullptr || inquiry.uses().size() != 2 || isStickyError(inquiry.step())) return std::nullopt;
   const Use& destination = inquiry.uses().front();
   const Use& source = inquiry.uses().back();
-  if (!contradicts(destination) && !contradicts(source)) return std::nullopt;
-  // Kernels can reach pinned memory, and programs rightly call it either.
-  const auto isPinned = [](const Use& use) { return use.block != nullptr && use.block->kind == MemoryKind::Pinned; };
+  if (!isMislabelled(inquiry, destination, source)) return std::nullopt;
   const bool reversed = contradicts(destination) && contradicts(source);
-  if (!reversed && !inquiry.step().failed() && !(contradicts(destination) ? destination : source).onDevice())
-    return std::nullopt;
-  if (!reversed && (isPinned(destination) || isPinned(source)) && inquiry.step().succeeded()) return std::nullopt;
 
   const std::string_view stated = nameOf(source.expected == Side::Device, destination.expected == Side::Device);
-  const std::string_view actual =
-      nameOf(source.block != nullptr ? source.onDevice() : source.expected == Side::Device,
-             destination.block != nullptr ? destination.onDevice() : destination.expected == Side::Device);
+  const std::string_view actual = nameOf(isOnDevice(source), isOnDevice(destination));
   std::vector<std::string> facts;
   for (const Use& use : inquiry.uses()) {
     if (use.block != nullptr)
@@ -73,9 +74,11 @@ Verdict onStep(const Inquiry& inquiry) {
   }
   for (const Use& use : inquiry.uses()) {
     claim.concerns(inquiry, use);
-    if (contradicts(use)) claim.finding.wrong.push_back(use.region);
-    if (contradicts(use) && !reversed) claim.addNotes(originNotes(inquiry, use));
-    if (contradicts(use) && !reversed) claim.blames(use.block->range);
+    if (!contradicts(use)) continue;
+    claim.finding.wrong.push_back(use.region);
+    if (reversed) continue;
+    claim.addNotes(originNotes(inquiry, use));
+    claim.blames(use.block->range);
   }
   return claim;
 }

@@ -40,10 +40,34 @@ Claim explain(const Inquiry& inquiry, const Use& use) {
   return claim;
 }
 
+/// A std::vector's block can be larger than the vector: its second word points to the end of its elements.
+Verdict leavesVector(const Inquiry& inquiry, const Use& use) {
+  const Block* owner = use.holder != nullptr ? inquiry.moment().blockAt(use.holder->location) : nullptr;
+  if (owner == nullptr || use.block == nullptr || owner->range.address != use.holder->location ||
+      !inquiry.type(owner->type).name.starts_with("std::vector<")) {
+    return std::nullopt;
+  }
+  const auto end = inquiry.history().word(use.holder->location + sizeof(Address), before(inquiry.index()));
+  if (!end || use.region.span().end() <= *end || *end < use.block->range.address) return std::nullopt;
+  const std::uint64_t size = *end - use.block->range.address;
+  Claim claim(inquiry,
+              fmt::format("{} {} {} of {}, whose size() covers only {}", inquiry.callName(), verb(use.access),
+                          sized(use.region.byteCount()), use.name, size),
+              "use resize(), which makes elements; reserve() only sets room aside");
+  claim.finding.wrong = {{*end, use.region.span().end() - *end}};
+  claim.concerns(inquiry, use);
+  return claim;
+}
+
 Verdict onStep(const Inquiry& inquiry) {
   const auto overruns = [](const Use& use) { return use.overruns() && use.block->kind != MemoryKind::Array; };
   const auto use = std::ranges::find_if(inquiry.uses(), overruns);
-  if (use == inquiry.uses().end()) return std::nullopt;
+  if (use == inquiry.uses().end()) {
+    for (const Use& each : inquiry.uses()) {
+      if (Verdict claim = leavesVector(inquiry, each)) return claim;
+    }
+    return std::nullopt;
+  }
   Claim claim = explain(inquiry, *use);
   claim.finding.wrong = {use->excess()};
   claim.concerns(inquiry, *use);

@@ -31,13 +31,10 @@ Verdict copiesTable(const Inquiry& inquiry, const Use& use) {
   const bool otherIsData =
       data.kind == TypeKind::Float || (data.kind != TypeKind::Pointer && data.size > 1 && data.size < sizeof(Address));
   // A table of device pointers that is merely miscounted is another mistake.
-  const bool leadsToHostRows =
-      !rows.empty() &&
-      isHost(inquiry.moment()
-                 .blockAt(rows.front()->value - (inquiry.moment().blockAt(rows.front()->value) == nullptr ? 1 : 0))
-                 ->kind);
+  const bool leadsToHostRows = !rows.empty() && inquiry.target(rows.front()->value).onHost();
   const bool isVectors = inquiry.type(use.block->type).hidesMembers;
-  if (!(otherIsData && !rows.empty()) && !(leadsToHostRows && (use.overruns() || isVectors))) return std::nullopt;
+  const bool takenForData = otherIsData || (leadsToHostRows && (use.overruns() || isVectors));
+  if (rows.empty() || !takenForData) return std::nullopt;
 
   const std::uint64_t count =
       use.block->range.size / inquiry.type(replay::innermostElement(inquiry.history(), use.block->type)).size;

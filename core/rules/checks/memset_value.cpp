@@ -11,7 +11,7 @@ bool isPattern(const Inquiry& inquiry, std::int32_t value) {
   if (static_cast<std::uint32_t>(value) == byte * 0x01010101U) return true;
   if (value < 0 || value > 0xff) return false;
   const std::string written =
-      expanded(inquiry.code(), inquiry.text().argument(inquiry.as<trace::Fill>()->dimensions == 1 ? 1 : 2));
+      expanded(inquiry, inquiry.text().argument(inquiry.as<trace::Fill>()->dimensions == 1 ? 1 : 2));
   const bool asBits =
       written.starts_with("0x") || written.starts_with("0X") || written.starts_with("0b") || written.starts_with('\'');
   return asBits || byte == 0x3f || byte >= 0x7f;

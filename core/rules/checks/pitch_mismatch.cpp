@@ -74,12 +74,11 @@ Verdict wrongPitch(const Inquiry& inquiry, const Use& use) {
   const bool borrowed = use.overruns() && other != nullptr && other->rows() != nullptr &&
                         other->rows()->pitch == use.region.pitch &&
                         suits(inquiry, use, rows ? rows->pitch : use.region.width);
-  const bool tooSmall = use.region.pitch < use.region.width;
+  const bool tooSmall = use.region.pitch < use.region.width && (!rows || rows->pitch != use.region.pitch);
   const bool notItsOwn = rows && rows->pitch != use.region.pitch &&
                          (use.overruns() || (use.rows() != nullptr && straysIntoPadding(use, *rows)));
   const bool tooLarge = !rows && use.overruns() && use.atStart() && use.block->range.size == use.region.byteCount();
-  if (!borrowed && !notItsOwn && !tooLarge && !(tooSmall && (!rows || rows->pitch != use.region.pitch)))
-    return std::nullopt;
+  if (!borrowed && !notItsOwn && !tooLarge && !tooSmall) return std::nullopt;
   const std::uint64_t right = rows ? rows->pitch : use.region.width;
   Claim claim = about(inquiry, use,
                       fmt::format("{} takes the rows of {} to be {} bytes apart, but they are {}{}", inquiry.callName(),

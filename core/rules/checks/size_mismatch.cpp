@@ -24,7 +24,7 @@ Verdict blockTooSmall(const Inquiry& user, const Target& target, std::uint64_t n
   claim.addNotes({use});
   claim.finding.wrong = {{block->range.end(), needed - block->range.size}};
   // A size that is kept in a variable is likely to be used elsewhere too.
-  if (expanded(user.code(), user.sizeText().bytes) != expanded(allocation.code(), allocation.sizeText().bytes) &&
+  if (expanded(user, user.sizeText().bytes) != expanded(allocation, allocation.sizeText().bytes) &&
       user.as<trace::Launch>() == nullptr)
     claim.finding.fix = miscount->fix;
   claim.concerns(user, target);
@@ -65,14 +65,14 @@ bool isOneOfSeveralPieces(const Inquiry& inquiry, const Use& use) {
 
 /// A count of bytes that happens to be the count of elements is only suspect if the allocation used the same count.
 bool allocationUsesSameCount(const Inquiry& inquiry, const Use& use) {
-  const std::string count = expanded(inquiry.code(), inquiry.sizeText().bytes);
+  const std::string count = expanded(inquiry, inquiry.sizeText().bytes);
   if (count.find("sizeof") != std::string::npos || use.block->allocation == nullptr)
     return count.find("sizeof") != std::string::npos;
   const Inquiry allocation(inquiry.program(), use.block->allocation->allocated);
   const auto identifiers = identifiersIn(count);
   const bool isNumber = identifiers.empty() && !identifiersIn(inquiry.sizeText().bytes.text).empty();
   return isNumber || count.find("size()") != std::string::npos ||
-         expanded(allocation.code(), allocation.sizeText().bytes).find(count) != std::string::npos;
+         expanded(allocation, allocation.sizeText().bytes).find(count) != std::string::npos;
 }
 
 Verdict tooFewBytes(const Inquiry& inquiry, const Use& use) {
@@ -119,7 +119,7 @@ Verdict onStep(const Inquiry& inquiry) {
     const Target target = inquiry.targetOnLine(access->block);
     if (target.block == nullptr || target.block->allocation == nullptr) return std::nullopt;
     const Inquiry allocation(inquiry.program(), target.block->allocation->allocated);
-    const std::string size = expanded(allocation.code(), allocation.sizeText().bytes);
+    const std::string size = expanded(allocation, allocation.sizeText().bytes);
     if (size.empty() || size.find("sizeof") != std::string::npos) return std::nullopt;
     const Note past{inquiry.location(), fmt::format("the host {} past its end here", verb(access->access)),
                     inquiry.index()};

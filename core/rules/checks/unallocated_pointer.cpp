@@ -103,7 +103,7 @@ Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
       target.block != nullptr || target.freed != nullptr || (target.address >> 40 >= 0x50 && target.address >> 47 == 0);
   if (!isUnallocated(launch, target) && mayBeHost &&
       (target.holder == nullptr || target.block != nullptr || target.freed != nullptr ||
-       launch.code().maySet(target.name)))
+       launch.code().maySet(target.name, launch.location().line)))
     return std::nullopt;
   Target shown = target;
   if (access.stored != nullptr) shown.holder = access.stored;

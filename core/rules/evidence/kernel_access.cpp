@@ -105,6 +105,7 @@ std::optional<trace::KernelFault> inferFault(const Inquiry& inquiry, const std::
   const StepIndex error = stickyErrorAfter(inquiry.history(), inquiry.index());
   if (error == kNoStep || inquiry.history().step(error).result->status != kIllegalAddress) return std::nullopt;
   std::vector<Address> pointers;
+  pointers.reserve(arguments.size());
   for (const Argument& argument : arguments) pointers.push_back(argument.value);
   for (const Pointer& pointer : inquiry.moment().pointers()) {
     const Block* home = inquiry.moment().blockAt(pointer.location);
@@ -155,6 +156,7 @@ std::vector<KernelAccess> kernelAccesses(const Inquiry& launch) {
 
   const std::vector<Argument> arguments = pointerArguments(launch);
   std::vector<KernelAccess> accesses;
+  accesses.reserve(step.faults.size());
   for (const trace::KernelFault& fault : step.faults) accesses.push_back(tie(launch, fault, arguments));
   if (const auto fault = seenInto ? std::nullopt : inferFault(launch, arguments)) {
     accesses.emplace_back(tie(launch, *fault, arguments)).inferred = true;

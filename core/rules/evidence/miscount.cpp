@@ -10,14 +10,15 @@ namespace {
 
 constexpr int kDeepestDefinition = 4;
 
-std::string expand(const Code& code, std::string_view text, int depth) {
+std::string expand(const Inquiry& call, std::string_view text, int depth) {
   std::string result;
   std::size_t kept = 0;
   for (const std::string_view identifier : identifiersIn(text)) {
-    const Snippet definition = depth < kDeepestDefinition ? code.definitionOf(identifier) : Snippet();
+    const Snippet definition =
+        depth < kDeepestDefinition ? call.code().definitionOf(identifier, call.location().line) : Snippet();
     if (definition.empty() || result.size() > 1000) continue;
     const auto at = static_cast<std::size_t>(identifier.data() - text.data());
-    result.append(text.substr(kept, at - kept)).append(expand(code, definition.text, depth + 1));
+    result.append(text.substr(kept, at - kept)).append(expand(call, definition.text, depth + 1));
     kept = at + identifier.size();
   }
   return result.append(text.substr(kept));
@@ -36,10 +37,10 @@ std::uint64_t sizeOf(const Inquiry& call, Snippet operand) {
 }
 
 /// The first sizeof in `text`, or in the definition of one of its variables.
-std::pair<Snippet, Snippet> sizeofBehind(const Code& code, Snippet text) {
+std::pair<Snippet, Snippet> sizeofBehind(const Inquiry& call, Snippet text) {
   if (!text.firstSizeof().first.empty()) return text.firstSizeof();
   for (const std::string_view identifier : identifiersIn(text.text)) {
-    const auto found = code.definitionOf(identifier).firstSizeof();
+    const auto found = call.code().definitionOf(identifier, call.location().line).firstSizeof();
     if (!found.first.empty()) return found;
   }
   return {};
@@ -47,7 +48,7 @@ std::pair<Snippet, Snippet> sizeofBehind(const Code& code, Snippet text) {
 
 std::optional<Miscount> explainSizeof(const Inquiry& call, Snippet text, std::uint64_t given, std::uint64_t needed,
                                       const trace::Type& element) {
-  const auto [whole, operand] = sizeofBehind(call.code(), text);
+  const auto [whole, operand] = sizeofBehind(call, text);
   const std::uint64_t used = sizeOf(call, operand);
   if (used == 0 || given % used != 0) return std::nullopt;
   const std::string right = fmt::format("sizeof({})", element.name);
@@ -68,7 +69,7 @@ std::optional<Miscount> explainSizeof(const Inquiry& call, Snippet text, std::ui
 
 }  // namespace
 
-std::string expanded(const Code& code, Snippet text) { return withoutWhiteSpace(expand(code, text.text, 0)); }
+std::string expanded(const Inquiry& call, Snippet text) { return withoutWhiteSpace(expand(call, text.text, 0)); }
 
 std::optional<Miscount> explainSize(const Inquiry& call, Snippet text, std::uint64_t given, std::uint64_t needed,
                                     const trace::Type& element) {
@@ -76,7 +77,7 @@ std::optional<Miscount> explainSize(const Inquiry& call, Snippet text, std::uint
   if (auto bySizeof = explainSizeof(call, text, given, needed, element)) return bySizeof;
 
   const std::string right = fmt::format("sizeof({})", element.name);
-  const std::string full = expanded(call.code(), text);
+  const std::string full = expanded(call, text);
   const bool hasSizeof = full.find("sizeof") != kNowhere;
   if (element.size > 1 && given * element.size == needed && !hasSizeof) {
     const bool needsBrackets = findOutsideBrackets(text.text, "+-?<>|&^") != kNowhere;

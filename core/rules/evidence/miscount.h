@@ -18,6 +18,6 @@ std::optional<Miscount> explainSize(const Inquiry& call, Snippet text, std::uint
                                     const trace::Type& element);
 
 /// `text` with the definitions of its variables and macros put in, and no white space.
-std::string expanded(const Code& code, Snippet text);
+std::string expanded(const Inquiry& call, Snippet text);
 
 }  // namespace memlane::rules

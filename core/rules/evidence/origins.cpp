@@ -67,7 +67,8 @@ bool isNeverSet(const Inquiry& inquiry, const Pointer* pointer) {
   if (inquiry.type(home->type).kind != TypeKind::Pointer) return false;
   const Code& code = inquiry.program().code(home->variable->declared.source);
   // A range-for variable is set without a sign of it.
-  return !code.maySet(home->name) && !code.mentions(home->variable->declared.line, "for");
+  return !code.maySet(home->name, home->variable->declared.line) &&
+         !code.mentions(home->variable->declared.line, "for");
 }
 
 bool isPointerTable(const Inquiry& inquiry, const Target& target) {

@@ -35,6 +35,14 @@ std::string_view lineOf(std::string_view text, std::uint32_t line) {
 Code::Code(const trace::Source& source)
     : source_(&source), code_(blankCommentsAndLiterals(source.text)), lineStarts_{0} {
   for (std::size_t at = code_.find('\n'); at != kNowhere; at = code_.find('\n', at + 1)) lineStarts_.push_back(at + 1);
+  for (std::size_t open = code_.find('{'); open != kNowhere; open = code_.find('{', open + 1)) {
+    const std::size_t start = code_.find_last_of(";{}", open - (open > 0 ? 1 : 0)) + 1;
+    const std::string_view head = std::string_view(code_).substr(start, open - std::min(open, start));
+    if (!occurrencesOf(head, "namespace").empty() || !occurrencesOf(head, "extern").empty()) continue;
+    const std::size_t close = std::min(closingBracket(code_, open), code_.size());
+    bodies_.emplace_back(std::min(code_.find('(', start), open), close);
+    open = close;
+  }
 }
 
 std::uint32_t Code::lineAt(std::size_t offset) const {
@@ -109,27 +117,53 @@ bool Code::mentions(std::uint32_t line, std::string_view identifier) const {
   return !occurrencesOf(this->line(line), identifier).empty();
 }
 
-Snippet Code::definitionOf(std::string_view name) const {
-  const std::string_view code = code_;
-  std::vector<Snippet> definitions;
-  for (const std::size_t start : occurrencesOf(code, name)) {
-    const std::size_t end = start + name.size();
-    const std::string_view rest = trimmedStart(code.substr(end));
-    if (trimmedEnd(code.substr(0, start)).ends_with("#define")) {
-      definitions.push_back(snippet(end, std::min(code.find('\n', end), code.size())));
-    } else if (isAssignment(rest)) {
-      const std::size_t value = code.size() - rest.size() + 1;
-      definitions.push_back(snippet(value, std::min(findOutsideBrackets(code, ",;)", value), code.size())));
-    } else if (rest.size() > 1 && rest[1] == '=' && std::string_view("+-*/").find(rest[0]) != kNowhere) {
-      return {};
-    }
-  }
-  return definitions.size() == 1 ? definitions.front() : Snippet();
+std::vector<std::size_t> Code::occurrencesAround(std::string_view name, std::uint32_t line, bool outside) const {
+  const auto bodyAt = [&](std::size_t offset) {
+    return std::ranges::find_if(bodies_,
+                                [&](const auto& body) { return body.first <= offset && offset <= body.second; });
+  };
+  const auto own = std::ranges::find_if(
+      bodies_, [&](const auto& body) { return lineAt(body.first) <= line && line <= lineAt(body.second); });
+  std::vector<std::size_t> places = occurrencesOf(code_, name);
+  std::erase_if(places, [&](std::size_t place) {
+    const bool isMacro = trimmedEnd(std::string_view(code_).substr(0, place)).ends_with("#define");
+    return !isMacro && bodyAt(place) != (outside ? bodies_.end() : own);
+  });
+  return places;
 }
 
-bool Code::maySet(std::string_view name) const {
+std::vector<Snippet> Code::definitions(std::string_view name, const std::vector<std::size_t>& places) const {
   const std::string_view code = code_;
-  return code.empty() || std::ranges::any_of(occurrencesOf(code, name), [&](std::size_t start) {
+  std::vector<Snippet> found;
+  for (const std::size_t start : places) {
+    const std::size_t end = start + name.size();
+    const std::string_view before = trimmedEnd(code.substr(0, start));
+    const std::string_view rest = trimmedStart(code.substr(end));
+    const bool isUpdated = rest.size() > 1 && rest[1] == '=' && std::string_view("+-*/").find(rest[0]) != kNowhere;
+    const bool isParameter =
+        !before.empty() && isWordCharacter(before.back()) && (rest.starts_with(',') || rest.starts_with(')'));
+    if (before.ends_with("#define")) {
+      found.push_back(snippet(end, std::min(code.find('\n', end), code.size())));
+    } else if (isAssignment(rest)) {
+      const std::size_t value = code.size() - rest.size() + 1;
+      found.push_back(snippet(value, std::min(findOutsideBrackets(code, ",;)", value), code.size())));
+    } else if (isUpdated || isParameter) {
+      found.resize(found.size() + 2);
+    }
+  }
+  return found;
+}
+
+Snippet Code::definitionOf(std::string_view name, std::uint32_t line) const {
+  std::vector<Snippet> found = definitions(name, occurrencesAround(name, line, false));
+  if (found.empty()) found = definitions(name, occurrencesAround(name, line, true));
+  return found.size() == 1 ? found.front() : Snippet();
+}
+
+bool Code::maySet(std::string_view name, std::uint32_t line) const {
+  const std::string_view code = code_;
+  const std::vector<std::size_t> places = occurrencesAround(name, line, false);
+  return places.empty() || std::ranges::any_of(places, [&](std::size_t start) {
            const std::string_view rest = trimmedStart(code.substr(start + name.size()));
            return isAssignment(rest) || rest.starts_with('{') || rest.starts_with('(') ||
                   trimmedEnd(code.substr(0, start)).ends_with('&');

@@ -53,10 +53,10 @@ class Code {
   /// The line without comments and the contents of literals.
   [[nodiscard]] std::string_view line(std::uint32_t line) const;
   [[nodiscard]] bool mentions(std::uint32_t line, std::string_view identifier) const;
-  /// What the source's only assignment or #define gives `name`; empty if it has none, or several.
-  [[nodiscard]] Snippet definitionOf(std::string_view name) const;
-  /// False if `name` is nowhere assigned, initialised or has its address taken.
-  [[nodiscard]] bool maySet(std::string_view name) const;
+  /// The value that `name` has at `line`, if one assignment or #define alone can have given it.
+  [[nodiscard]] Snippet definitionOf(std::string_view name, std::uint32_t line) const;
+  /// False if the function around `line` nowhere assigns or initialises `name`, or takes its address.
+  [[nodiscard]] bool maySet(std::string_view name, std::uint32_t line) const;
   /// A comment on the line, or alone on the line above, says `memlane: ignore RULE`.
   [[nodiscard]] bool ignores(std::uint32_t line, std::string_view rule) const;
 
@@ -66,10 +66,15 @@ class Code {
   [[nodiscard]] CallText callAt(std::size_t start, std::size_t calleeEnd, std::size_t open) const;
   [[nodiscard]] CallText onlyOneAt(std::uint32_t line, const std::vector<CallText>& calls) const;
   [[nodiscard]] std::uint32_t lineAt(std::size_t offset) const;
+  /// Where `name` stands in the function or class around `line`, or else outside all of them.
+  [[nodiscard]] std::vector<std::size_t> occurrencesAround(std::string_view name, std::uint32_t line,
+                                                           bool outside) const;
+  [[nodiscard]] std::vector<Snippet> definitions(std::string_view name, const std::vector<std::size_t>& places) const;
 
   const trace::Source* source_;
   std::string code_;  ///< the text with comments and the contents of literals blanked, so offsets are the same
   std::vector<std::size_t> lineStarts_;
+  std::vector<std::pair<std::size_t, std::size_t>> bodies_;  ///< of the functions and classes that are in no other
 };
 
 }  // namespace memlane::rules

@@ -14,7 +14,10 @@ std::string sized(std::uint64_t bytes) {
   constexpr std::array kUnits = {"MiB", "GiB", "TiB", "PiB", "EiB"};
   double amount = static_cast<double>(bytes) / (1 << 20);
   std::size_t unit = 0;
-  for (; amount >= 1000; amount /= 1024) ++unit;
+  while (amount >= 1000) {
+    amount /= 1024;
+    ++unit;
+  }
   return fmt::format("{:.3g} {}", amount, kUnits.at(unit));
 }
 

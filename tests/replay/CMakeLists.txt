@@ -1,0 +1,1 @@
+memlane_test(replay SOURCES history_test.cpp moment_test.cpp LINK memlane::replay memlane::trace)
