@@ -1,6 +1,7 @@
 add_subdirectory(emulator)
 add_subdirectory(layout)
 add_subdirectory(trace)
+add_subdirectory(record)
 add_subdirectory(replay)
 add_subdirectory(matrix)
 add_subdirectory(buffers)

@@ -1,0 +1,20 @@
+memlane_library(ring SOURCES ring.cpp PUBLIC memlane::records)
+
+# The recorder's data structures, which take over nothing in a program and so can be tested in one.
+memlane_library(record_parts
+  SOURCES arena.cpp cuda_blocks.cpp footprint.cpp heap_table.cpp mapping.cpp ordering.cpp sampling.cpp shadow.cpp
+  PUBLIC memlane::records)
+
+add_library(memlane_record SHARED
+  allocator.cpp annotations.cpp call_effects.cpp calls.cpp capture.cpp channel.cpp compiler_hooks.cpp crash.cpp executable.cpp
+  guarded.cpp heap_steps.cpp host_access.cpp privacy.cpp recorder.cpp session.cpp signals.cpp sites.cpp steps.cpp
+  unwind.cpp unwritten.cpp)
+add_library(memlane::record ALIAS memlane_record)
+target_link_libraries(memlane_record PUBLIC memlane::records PRIVATE memlane::record_parts memlane::ring)
+set_target_properties(memlane_record PROPERTIES OUTPUT_NAME memlane-record LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(memlane_record memlane_record_parts PROPERTIES CXX_VISIBILITY_PRESET hidden)
+# It brings its own C++ library, so that it fits any program, and binds at once, so that it works on a wrecked stack.
+target_link_options(memlane_record PRIVATE -static-libstdc++
+  LINKER:--as-needed,--gc-sections,--no-undefined,-z,now,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+add_subdirectory(drain)

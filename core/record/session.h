@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: MIT
+// The recorder lives in a program that is about to wreck its own memory. So, everywhere in this folder:
+// - Allocate only inside an Entry or a PrivateScope, and destroy nothing at exit.
+// - Read the program's memory only through guarded.h, and the environment only at the start.
+// - Hold the Lock to use the Session, but never while calling the Device or the program: they have locks of their own.
+#pragma once
+
+#include <cerrno>
+#include <deque>
+
+#include "core/record/heap_table.h"
+#include "core/record/ordering.h"
+#include "core/record/privacy.h"
+#include "core/record/recorder.h"
+#include "core/record/sampling.h"
+#include "core/record/sites.h"
+#include "core/record/thread_state.h"
+#include "core/record/unwritten.h"
+
+namespace memlane::record {
+
+struct Session {
+  Session(std::unique_ptr<Channel> opened, int argumentCount, char** arguments);
+  /// What follows is recorded as fully as the start of a run.
+  void renewBudgets();
+
+  std::unique_ptr<Channel> channel;
+  const Executable executable = Executable::inspect();
+  Privacy privacy;
+  Sites sites{executable, *channel};
+  Device* device = nullptr;
+
+  HeapTable heap;
+  CudaBlocks blocks;
+  std::deque<Address> newestHeapBlocks;  ///< of those that the trace knows
+  std::set<Address> holders;             ///< where allocating calls stored their pointers
+  Ordering ordering;
+  UnwrittenBytes unwritten;
+  std::map<std::pair<Address, trace::HostAccess::Kind>, std::uint32_t> doubts;  ///< how many each instruction raised
+
+  Budget budget{96 * kMiB};
+  Budget heapBudget{8 * kMiB};
+  std::atomic<std::uint32_t> smallHeapSteps = 0;
+  std::atomic<std::uint32_t> largeHeapSteps = 0;
+  std::atomic<std::uint32_t> wrongReleases = 0;
+
+  std::uint32_t threads = 0;
+  trace::CallId lastCall = 0;
+};
+
+/// Null if memlane did not start this program.
+inline constinit Session* theSession = nullptr;
+
+/// Null unless this process is, or may yet become, the recorded one.
+inline Session* recording() { return theSession != nullptr && !theSession->channel->muted() ? theSession : nullptr; }
+
+/// The program's thread is inside the recorder.
+class Entry {
+ public:
+  Entry() { ++thisThread.privateDepth; }
+  Entry(const Entry&) = delete;
+  Entry& operator=(const Entry&) = delete;
+  ~Entry() {
+    --thisThread.privateDepth;
+    errno = savedErrno_;
+  }
+
+ private:
+  int savedErrno_ = errno;
+};
+
+/// May nest, so a thread that crashes with it can still say so.
+class Lock {
+ public:
+  Lock() { acquire(); }
+  Lock(const Lock&) = delete;
+  Lock& operator=(const Lock&) = delete;
+  ~Lock() { release(); }
+
+  static void acquire();
+  static void release();
+};
+
+/// The site of this thread's stack. Call it without the Lock.
+Site& currentSite(Session& session);
+
+/// A fault or a crash makes this the recorded process, unless it is only some tool that a script runs.
+bool claimForFault(Session& session);
+
+/// The process is about to end. If none has used CUDA, the one that memlane started is the recorded one.
+void finishSession();
+
+}  // namespace memlane::record
