@@ -1,1 +1,2 @@
 # Each memlane_benchmark() here is run by `./run bench`.
+memlane_benchmark(source-to-report SCRIPT source_to_report.sh)

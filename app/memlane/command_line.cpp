@@ -1,0 +1,160 @@
+// The one file that knows CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+#include <iostream>
+
+#include "app/memlane/commands.h"
+#include "core/rules/catalog.h"
+
+namespace memlane::cli {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  memlane                                 open the window, on the lessons
+  memlane run program.cu                  build it, run it and name its memory mistakes
+  memlane run program.cu --open           and show them
+  memlane run --build make ./app -- data  the same for a project with a Makefile
+  memlane explain pitch-mismatch          what a finding means
+
+`memlane COMMAND --help` lists a command's options.)";
+
+constexpr const char* kRunExamples = R"(What to run, one of:
+  SOURCE... [FLAG...] [-- ARGUMENT...]       .cu, .cpp and .c files, with nvcc's flags (-I -D -l -L -O -std -rdc ...)
+  --build COMMAND PROGRAM [-- ARGUMENT...]   a project with a build of its own
+  PROGRAM [-- ARGUMENT...]                   a ready-made program; needs a GPU
+
+Examples:
+  memlane run main.cu kernels.cu -Iinclude -DSIZE=64 -- input.txt
+  memlane run --build "cmake --build build" build/app
+  memlane run --timeout 20 --fail-on warning --json result.json submission.cu
+
+Exit status: 0 all is well; 1 an error was found; 2 memlane could not do the job;
+3 no error was found, but the program failed or was cut short.)";
+
+/// memlane-gui reads their arguments itself.
+constexpr auto kWindowCommands = std::to_array<std::pair<const char*, const char*>>({
+    {"open", "Open the window on a source, a trace or a matrix"},
+    {"export", "Draw a trace or a lesson into a picture, with no display"},
+});
+
+std::string checkRule(const std::string& name) {
+  return rules::findRule(name) != nullptr ? "" : "there is no rule called " + name + "; `memlane explain` lists them";
+}
+
+template <class Choice>
+void addChoice(CLI::App& command, const std::string& name, Choice& choice, const std::map<std::string, Choice>& choices,
+               const std::string& description) {
+  command
+      .add_option_function<std::string>(
+          name, [&choice, choices](const std::string& word) { choice = choices.at(word); }, description)
+      ->check(CLI::IsMember(choices))
+      ->type_name("");
+}
+
+void addDeviceOption(CLI::App& command, run::DeviceChoice& device) {
+  using enum run::DeviceChoice;
+  addChoice(command, "--device", device, {{"auto", Auto}, {"gpu", Gpu}, {"emulated", Emulated}},
+            "Where kernels run; auto takes the GPU if there is one");
+}
+
+void addReportOptions(CLI::App& command, ReportOptions& options) {
+  command.add_option("--json", options.json, "Write the findings as JSON")->type_name("FILE");
+  command.add_option("--sarif", options.sarif, "Write the findings as SARIF")->type_name("FILE");
+  command.add_option("--ignore", options.rules.ignoredRules, "Leave out a rule's findings; may be repeated")
+      ->type_name("RULE")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->check(checkRule);
+  command.add_flag_callback(
+      "--no-inline-ignores", [&options] { options.rules.inlineIgnores = false; },
+      "Disregard `// memlane: ignore RULE` comments");
+  addChoice(command, "--fail-on", options.failOn,
+            {{"error", rules::Severity::Error}, {"warning", rules::Severity::Warning}},
+            "The mildest finding that gives exit status 1");
+}
+
+CLI::App& addRun(CLI::App& app, RunOptions& options) {
+  CLI::App& command = *app.add_subcommand("run", "Run a CUDA program and name its memory mistakes");
+  run::Request& request = options.request;
+  command.footer(kRunExamples)->allow_extras();
+  addDeviceOption(command, request.device);
+  command.add_option("--build", request.buildCommand, "The command that builds PROGRAM")->type_name("COMMAND");
+  command
+      .add_option_function<std::string>(
+          "-o", [&request](const std::string& path) { request.trace = path; }, "Keep the trace")
+      ->type_name("RUN.mlane");
+  command.add_flag("--open", options.open, "Show the run in the window afterwards");
+  command
+      .add_option_function<double>(
+          "--timeout", [&request](double seconds) { request.timeout.emplace(seconds); },
+          "Stop the program after this long")
+      ->check(CLI::Range(0.001, 1e7).description(""))
+      ->type_name("SECONDS");
+  command.add_option("--device-memory", request.deviceMemory, "The emulated device's memory, such as 512M or 8G")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 40).description(""))
+      ->type_name("SIZE");
+  addReportOptions(command, options.report);
+  return command;
+}
+
+int dispatch(const std::vector<std::string>& words) {
+  const auto isFirstWord = [&](const auto& command) { return words[0] == command.first; };
+  if (words.empty() || std::ranges::any_of(kWindowCommands, isFirstWord)) becomeWindow(words);
+
+  CLI::App app("memlane: a visual debugger for CUDA host and device memory", "memlane");
+  app.set_version_flag("--version", "memlane " MEMLANE_VERSION);
+  app.require_subcommand(0, 1)->get_formatter()->column_width(36);
+  int status = 0;
+
+  RunOptions runOptions;
+  CLI::App& runCommand = addRun(app, runOptions);
+  runCommand.callback([&] {
+    runOptions.inputs = runCommand.remaining();
+    status = run(runOptions);
+  });
+
+  std::string trace;
+  ReportOptions reportOptions;
+  CLI::App& reportCommand = *app.add_subcommand("report", "Report on a trace that was recorded earlier");
+  reportCommand.add_option("trace", trace, "From `memlane run -o`")->required()->type_name("RUN.mlane");
+  reportCommand.add_flag("--steps", reportOptions.steps, "Print a step a line on standard output");
+  addReportOptions(reportCommand, reportOptions);
+  reportCommand.callback([&] { status = report(trace, reportOptions); });
+
+  for (const auto& [name, description] : kWindowCommands) app.add_subcommand(name, description);
+
+  std::string rule;
+  CLI::App& explainCommand = *app.add_subcommand("explain", "Explain a rule, or list them all");
+  explainCommand.add_option("rule", rule, "As named in a finding")->type_name("RULE")->check(checkRule);
+  explainCommand.callback([&] { status = explain(rule); });
+
+  app.add_subcommand("doctor", "Say what works on this machine, and how to mend the rest")->callback([&] {
+    status = doctor();
+  });
+  app.footer(kExamples);  // last, or each subcommand would inherit it
+
+  const auto end = words[0] == "run" ? std::ranges::find(words, "--") : words.end();
+  if (end != words.end()) runOptions.request.arguments.assign(end + 1, words.end());
+  try {
+    app.parse(std::vector(std::make_reverse_iterator(end), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    throw run::RequestError(std::string(error.what()) + " (see --help)");
+  }
+  return status;
+}
+
+}  // namespace
+
+int runCommandLine(const std::vector<std::string>& words) {
+  try {
+    return dispatch(words);
+  } catch (const std::exception& error) {
+    std::cerr << "memlane: " << error.what() << '\n';
+    return kCannotDoTheJob;
+  }
+}
+
+}  // namespace memlane::cli

@@ -1,0 +1,48 @@
+// The subcommands. Each returns the exit status, and throws what keeps it from doing its job.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/rules/diagnose.h"
+#include "core/run/run.h"
+
+namespace memlane::cli {
+
+inline constexpr int kCannotDoTheJob = 2;
+
+struct ReportOptions {
+  std::string json;
+  std::string sarif;
+  bool steps = false;
+  rules::Options rules;
+  rules::Severity failOn = rules::Severity::Error;
+};
+
+struct RunOptions {
+  run::Request request;
+  std::vector<std::string> inputs;  ///< sources and flags, or the program
+  bool open = false;
+  ReportOptions report;
+};
+
+int runCommandLine(const std::vector<std::string>& words);
+
+int run(RunOptions options);
+int report(const std::filesystem::path& trace, const ReportOptions& options);
+/// With no rule, lists them all.
+int explain(const std::string& rule);
+int doctor();
+
+/// Replaces this process by memlane-gui.
+[[noreturn]] void becomeWindow(const std::vector<std::string>& arguments);
+/// Shows the trace in memlane-gui until that is closed.
+void showInWindow(const std::filesystem::path& trace);
+
+/// Throws if writing `output` would destroy `input`.
+void refuseToOverwrite(const std::filesystem::path& output, const std::filesystem::path& input);
+/// True if standard error is a terminal that takes escape codes.
+bool reportsToTerminal();
+
+}  // namespace memlane::cli

@@ -1,0 +1,110 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "app/memlane/commands.h"
+#include "core/run/build/plan.h"
+#include "core/run/temporary_folder.h"
+
+namespace memlane::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Shows on a terminal what takes long.
+class StatusLine {
+ public:
+  StatusLine() = default;
+  StatusLine(const StatusLine&) = delete;
+  StatusLine& operator=(const StatusLine&) = delete;
+  ~StatusLine() { clear(); }
+
+  void show(const run::Activity& activity) {
+    clear();
+    const auto now = std::chrono::steady_clock::now();
+    if (activity.stage == run::Activity::Stage::Building) {
+      std::fputs("memlane: building...", stderr);
+      isShown_ = true;
+    } else if (activity.blocks == 0) {
+      lastLine_ = now;
+    } else if (now - lastLine_ >= pause_) {
+      // Whole lines, since the program writes to this terminal too.
+      fmt::print(stderr, "memlane: {} has run {} of {} blocks; Ctrl-C stops it and reports\n", activity.subject,
+                 activity.blocksDone, activity.blocks);
+      lastLine_ = now;
+      pause_ = std::min(pause_ * 2, kLongestPause);
+    }
+  }
+
+  void clear() {
+    if (std::exchange(isShown_, false)) std::fputs("\r\033[K", stderr);
+  }
+
+ private:
+  static constexpr std::chrono::seconds kLongestPause{15};
+  bool isShown_ = false;
+  std::chrono::steady_clock::time_point lastLine_;
+  std::chrono::seconds pause_{2};
+};
+
+/// A file with no name, which cannot be left behind however memlane ends.
+fs::path namelessFile() {
+  const run::TemporaryFolder folder;
+  const int descriptor = ::open((folder.path() / "trace").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (descriptor < 0) throw std::system_error(errno, std::generic_category(), "cannot make a temporary trace");
+  return "/dev/fd/" + std::to_string(descriptor);
+}
+
+/// Returns the first input.
+std::string readInputs(RunOptions& options) {
+  run::Request& request = options.request;
+  const run::Flags flags = run::parseFlags(options.inputs, run::Dialect::Nvcc);
+  for (const std::string& flag : flags.forNvcc) {
+    if (flags.inputs.empty() || !request.buildCommand.empty()) throw run::RequestError("there is no option " + flag);
+  }
+  if (flags.inputs.empty()) throw run::RequestError("name the sources or the program to run (see --help)");
+  for (const fs::path& output : {request.trace, fs::path(options.report.json), fs::path(options.report.sarif)}) {
+    if (run::languageOf(output))
+      throw run::RequestError(output.string() + " is named like a source; choose another name for the output");
+    for (const std::string& input : flags.inputs) refuseToOverwrite(output, input);
+  }
+  const auto isSource = [&](const std::string& input) { return run::languageOf(input, flags).has_value(); };
+  if (request.buildCommand.empty() && std::ranges::any_of(flags.inputs, isSource)) {
+    request.sourcesAndFlags = options.inputs;
+  } else if (options.inputs.size() == 1) {
+    request.program = options.inputs[0];
+  } else {
+    throw run::RequestError("name one program; its own arguments go after --");
+  }
+  return flags.inputs[0];
+}
+
+void recordWithStatus(run::Request request) {
+  StatusLine status;
+  request.catchesInterrupts = true;
+  if (reportsToTerminal()) request.onActivity = [&](const run::Activity& activity) { status.show(activity); };
+  request.onBuildOutput = [&](std::string_view text) {
+    status.clear();
+    fmt::print(stderr, "{}", text);
+  };
+  run::record(request);
+}
+
+}  // namespace
+
+int run(RunOptions options) {
+  const fs::path firstInput = readInputs(options);
+  fs::path& trace = options.request.trace;
+  std::optional<run::TemporaryFolder> folder;
+  if (trace.empty())
+    trace = options.open ? folder.emplace().path() / firstInput.stem().concat(".mlane") : namelessFile();
+  recordWithStatus(options.request);
+  const int status = report(trace, options.report);
+  if (options.open) showInWindow(trace);
+  return status;
+}
+
+}  // namespace memlane::cli

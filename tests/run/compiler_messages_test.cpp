@@ -1,0 +1,36 @@
+#include "core/run/build/compiler_messages.h"
+
+#include <gmock/gmock.h>
+
+namespace memlane::run {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(CompilerMessages, NameTheReplacementInEitherCompilersWords) {
+  EXPECT_THAT(replacementsFor("a.cu(3): error: identifier \"__shfl_down\" is undefined\n"),
+              HasSubstr("__shfl_down_sync("));
+  EXPECT_THAT(replacementsFor("a.cpp:3:5: error: ‘cudaThreadExit’ was not declared in this scope\n"),
+              HasSubstr("cudaDeviceReset"));
+  EXPECT_THAT(replacementsFor("a.cu(1): error: texture is not a template\n"), HasSubstr("cudaTextureObject_t"));
+}
+
+TEST(CompilerMessages, LeaveOtherErrorsAlone) {
+  EXPECT_EQ(replacementsFor("a.cu(3): error: identifier \"texture\" is undefined\n  cudaThreadExit(texture);\n"), "");
+  EXPECT_EQ(replacementsFor("a.cu(3): error: identifier \"cudaLaunchKernl\" is undefined\n"), "");
+}
+
+TEST(CompilerMessages, GiveThePlaceOfTheFirstError) {
+  const auto nvcc = firstErrorIn("a.cu(2): warning: unused\nmy (old) a.cu(31): error: expected a \";\"\n");
+  ASSERT_TRUE(nvcc);
+  EXPECT_EQ(nvcc->file, "my (old) a.cu");
+  EXPECT_EQ(nvcc->line, 31U);
+  const auto host = firstErrorIn("src/b.cpp:7:10: fatal error: x.h: No such file or directory\n");
+  ASSERT_TRUE(host);
+  EXPECT_EQ(host->file, "src/b.cpp");
+  EXPECT_EQ(host->line, 7U);
+  EXPECT_FALSE(firstErrorIn("collect2: error: ld returned 1 exit status\n"));
+}
+
+}  // namespace
+}  // namespace memlane::run
