@@ -116,11 +116,9 @@ std::string Module::symbolAt(Address pc) {
   const ElfSymbol* symbol = holderOf(pc - bias_, functionSymbols());
   if (symbol == nullptr) return "";
   // Of several names for one function, such as __strdup and strdup, the shortest is the public one.
-  const std::string* name = &symbol->name;
-  for (const ElfSymbol* other = symbol; other != functionSymbols().data() && (--other)->range == symbol->range;) {
-    if (other->name.size() < name->size()) name = &other->name;
-  }
-  return *name;
+  const auto aliases = std::ranges::equal_range(functionSymbols(), symbol->range.address, {},
+                                                [](const ElfSymbol& each) { return each.range.address; });
+  return std::ranges::min(aliases, {}, [](const ElfSymbol& each) { return each.name.size(); }).name;
 }
 
 Address Module::addressOf(const std::string& function) {

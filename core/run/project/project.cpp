@@ -120,19 +120,19 @@ Plan planProject(const std::string& command, const std::string& program, const B
 
   // What was up to date was not seen being made: first the program, then its libraries, then their objects.
   std::set<fs::path> tried;
+  Planner planner(build, file, context.folder);
   while (true) {
-    Planner planner(build, file, context.folder);
     std::erase_if(planner.unexplained, [&](const fs::path& input) { return !tried.insert(input).second; });
-    if (!planner.unexplained.empty()) {
-      build.remake(planner.unexplained);
-    } else if (planner.plan.units.empty()) {
-      throw RequestError("`" + command + "` ran no compiler that made " + program +
-                         "; name the file that the linker writes, not a copy of it or a script");
-    } else {
-      planner.plan.notes = build.notes();
-      return planner.plan;
-    }
+    if (planner.unexplained.empty()) break;
+    build.remake(planner.unexplained);
+    planner = Planner(build, file, context.folder);
   }
+  if (planner.plan.units.empty()) {
+    throw RequestError("`" + command + "` ran no compiler that made " + program +
+                       "; name the file that the linker writes, not a copy of it or a script");
+  }
+  planner.plan.notes = build.notes();
+  return planner.plan;
 }
 
 }  // namespace memlane::run
