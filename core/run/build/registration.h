@@ -5,6 +5,9 @@
 // Put a file of that name there, which defines MEMLANE_PTX_FILE as the quoted path of the kept PTX and includes this.
 #include <crt/host_runtime.h>
 
+// It is included twice, and declares the hooks only the second time.
+#ifdef __cudaRegisterBinary
+
 extern "C" void** memlaneRegisterModule(const char* ptx, size_t size, int relocatable);
 extern "C" __attribute__((visibility("hidden"))) const char __memlanePtx[], __memlanePtxEnd[];
 
@@ -27,3 +30,5 @@ __asm__(
     registerEntities(__module);                        \
     __cudaRegisterFatBinaryEnd(__module);              \
   }
+
+#endif
