@@ -97,8 +97,8 @@ class History::Reading {
     index_.deviceSnapshots.visit(part, when_, [&](Range range, auto past) {
       events.push_back({past.back().when, past.back().value, {.region = {range.address, range.size}}});
     });
-    index_.writes.visit(part, when_,
-                        [&](Range, auto past) { events.push_back({past.back().when, 0, past.back().value}); });
+    index_.writes.visit(
+        part, when_, [&](Range, auto past) { events.push_back({past.back().when, 0, index_.writeAt(past.back())}); });
     std::ranges::sort(events, {}, [](const Event& event) { return std::pair(event.when, event.chunk); });
     for (const Event& event : events) {
       if (event.when < since) continue;
@@ -188,8 +188,8 @@ std::vector<Range> History::neverWritten(Range range, When when) const {
   index_->writes.visit(range, when, [&](Range span, auto past) {
     if (past.back().when < block->from) return;
     // Earlier writes over the same span may have had other rows.
-    const Region& region = past.back().value.region;
-    const bool sameRows = past.size() == 1 || past.front().value.region == region;
+    const Region region = index_->writeAt(past.back()).region;
+    const bool sameRows = past.size() == 1 || index_->writeAt(past.front()).region == region;
     std::ranges::copy(sameRows ? rowsWithin(region, range) : std::vector{span}, std::back_inserter(written));
   });
   written = joined(std::move(written));
@@ -209,7 +209,8 @@ std::vector<Write> History::writesTo(Range range, When when, std::size_t limit) 
   std::vector<Write> found;
   index_->writes.visit(range, when, [&](Range, auto past) {
     for (const auto& entry : past.last(std::min(limit, past.size()))) {
-      if (entry.when >= since && !rowsWithin(entry.value.region, range).empty()) found.push_back(entry.value);
+      const Write write = index_->writeAt(entry);
+      if (entry.when >= since && !rowsWithin(write.region, range).empty()) found.push_back(write);
     }
   });
   std::ranges::stable_sort(found, std::greater(), &Write::step);

@@ -66,14 +66,14 @@ trace::TypeId History::typeNamed(std::string_view name) const {
   return own == index_->types.end() ? 0 : own->first;
 }
 
-StepIndex History::stepCount() const { return static_cast<StepIndex>(index_->steps.size()); }
+StepIndex History::stepCount() const { return index_->steps.size(); }
 
 const Step& History::step(StepIndex index) const {
   static const Step none;
   return index < stepCount() ? index_->steps[index] : none;
 }
 
-StepIndex History::stepOf(trace::CallId call) const { return index_->stepOf(call); }
+StepIndex History::stepOf(trace::CallId call) const { return index_->steps.find(call); }
 
 const trace::Stack& History::stack(StepIndex index) const {
   return findOrEmpty(index_->stacks, step(index).call.stack);

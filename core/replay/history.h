@@ -25,7 +25,7 @@ struct When {
 constexpr When before(StepIndex step) { return {step, Phase::Before}; }
 constexpr When after(StepIndex step) { return {step, Phase::After}; }
 
-/// A call, a doubtful host access or a crash, with all that came of it.
+/// A call, a doubtful host access or a crash, with all that came of it. The call ids in its records are cleared.
 struct Step {
   /// As recorded, except that a symbol's side of a Copy holds the symbol's device address where there is such a symbol.
   trace::Call call;

@@ -1,6 +1,8 @@
 // Builds the index from a trace's records.
 #include "core/replay/index.h"
 
+#include <utility>
+
 #include "core/replay/builtin_types.h"
 #include "core/trace/codec.h"
 
@@ -57,29 +59,31 @@ class History::Index::Builder {
     if (onHeap && !byUser) {
       hidden_.try_emplace(lastCall_, nextStep(), Step{std::move(call)});
     } else {
-      index_.steps.push_back({std::move(call)});
+      index_.steps.add(std::move(call));
     }
   }
 
   void add(trace::Result result) {
-    if (Step* step = find(result.call)) step->result = std::move(result);
+    if (Step* step = find(std::exchange(result.call, 0))) step->result = std::move(result);
   }
   void add(trace::KernelEffects effects) {
-    if (Step* step = find(effects.call)) step->effects = std::move(effects);
+    if (Step* step = find(std::exchange(effects.call, 0))) step->effects = std::move(effects);
   }
   void add(trace::KernelFault fault) {
-    if (Step* step = find(fault.call)) step->faults.push_back(std::move(fault));
+    if (Step* step = find(std::exchange(fault.call, 0))) step->faults.push_back(std::move(fault));
   }
 
   void finish() {
+    index_.steps.settle();
     addSymbols();
+    for (Step& step : index_.steps.distinct()) placeSymbolSide(step);
     auto hidden = hidden_.begin();
     for (StepIndex at = 0; at <= nextStep(); ++at) {
       for (; hidden != hidden_.end() && hidden->second.first == at; ++hidden) {
         followBlocks(hidden->second.second, kNoStep, before(at));
       }
       if (at == nextStep()) break;
-      placeSymbolSide(index_.steps[at]);
+
       followBlocks(index_.steps[at], at, after(at));
       addWrites(at);
     }
@@ -92,10 +96,10 @@ class History::Index::Builder {
   }
 
  private:
-  [[nodiscard]] StepIndex nextStep() const { return static_cast<StepIndex>(index_.steps.size()); }
+  [[nodiscard]] StepIndex nextStep() const { return index_.steps.size(); }
 
   Step* find(trace::CallId call) {
-    if (const StepIndex step = index_.stepOf(call); step != kNoStep) return &index_.steps[step];
+    if (const StepIndex step = index_.steps.find(call); step != kNoStep) return &index_.steps.edit(step);
     const auto hidden = hidden_.find(call);
     return hidden == hidden_.end() ? nullptr : &hidden->second.second;
   }
@@ -158,20 +162,22 @@ class History::Index::Builder {
   }
 
   void addWrites(StepIndex at) {
-    for (const Write& write : index_.writesOf(at)) index_.writes.add(write.region.span(), after(at), write);
+    for (std::uint32_t place = 0; const Write& write : index_.writesOf(at)) {
+      index_.writes.add(write.region.span(), after(at), place++);
+    }
     const Step& step = index_.steps[at];
     if (step.as<trace::Launch>() != nullptr && !step.failed() && !step.effects) index_.opaqueLaunches.push_back(at);
   }
 
   void place(const trace::Snapshot& snapshot) {
-    const When when{index_.stepOf(snapshot.call), snapshot.phase};
+    const When when{index_.steps.find(snapshot.call), snapshot.phase};
     if (when.step == kNoStep) return;
     const Allocation* block = index_.latestAllocationAt(snapshot.range.address, when);
     if (block != nullptr && isDevice(block->kind) && block->liveAt(when)) {
       index_.deviceSnapshots.add(snapshot.range, when, snapshot.chunk);
     } else {
       index_.hostSnapshots[when.step].push_back(snapshot);
-      index_.steps[when.step].captured |= when.phase == Phase::Before;
+      if (when.phase == Phase::Before) index_.steps.edit(when.step).captured = true;
     }
   }
 
@@ -192,12 +198,6 @@ History::Index::Index(const std::filesystem::path& path) : reader(path) {
   });
   if (!run) throw trace::FormatError("it ends within its header");
   builder.finish();
-}
-
-StepIndex History::Index::stepOf(trace::CallId call) const {
-  if (!steps.empty() && steps.back().call.id == call) return static_cast<StepIndex>(steps.size() - 1);
-  const auto step = std::ranges::lower_bound(steps, call, {}, [](const Step& each) { return each.call.id; });
-  return step != steps.end() && step->call.id == call ? static_cast<StepIndex>(step - steps.begin()) : kNoStep;
 }
 
 const Allocation* History::Index::latestAllocationAt(Address address, When when) const {
@@ -235,8 +235,10 @@ std::vector<Write> History::Index::writesOf(StepIndex index) const {
       if (operand.access != trace::Access::Read) add(operand.region, step.succeeded());
     }
   }
-  if (step.effects) {
-    for (const Range range : step.effects->written) add({range.address, range.size}, step.effects->exact);
+  if (step.effects && step.as<trace::Launch>() != nullptr) {
+    for (std::uint32_t place = 0; place < step.effects->written.size(); ++place) {
+      found.push_back(writeAt({after(index), place}));
+    }
   } else if (const auto* launch = step.as<trace::Launch>()) {
     for (const Address pointer : wordsOf(*launch)) {
       const Allocation* block = latestAllocationAt(pointer, before(index));
@@ -246,6 +248,14 @@ std::vector<Write> History::Index::writesOf(StepIndex index) const {
     }
   }
   return found;
+}
+
+Write History::Index::writeAt(const RangeIndex<std::uint32_t>::Entry& entry) const {
+  const Step& step = steps[entry.when.step];
+  // A kernel can have thousands, which need not all be listed to get one.
+  if (!step.effects || step.as<trace::Launch>() == nullptr) return writesOf(entry.when.step)[entry.value];
+  const Range range = step.effects->written[entry.value];
+  return {entry.when.step, {range.address, range.size}, step.effects->exact};
 }
 
 StepIndex History::Index::lastOpaqueLaunch(When when) const {

@@ -1,11 +1,11 @@
 // What a History holds. Only this folder's sources include it.
 #pragma once
 
-#include <deque>
 #include <mutex>
 #include <unordered_map>
 
 #include "core/replay/range_index.h"
+#include "core/replay/step_table.h"
 #include "core/trace/reader.h"
 
 namespace memlane::replay {
@@ -13,10 +13,10 @@ namespace memlane::replay {
 struct History::Index {
   explicit Index(const std::filesystem::path& path);
 
-  [[nodiscard]] StepIndex stepOf(trace::CallId call) const;
   [[nodiscard]] const Allocation* latestAllocationAt(Address address, When when) const;
   [[nodiscard]] const Allocation* symbolStandingAt(Address address) const;
   [[nodiscard]] std::vector<Write> writesOf(StepIndex index) const;
+  [[nodiscard]] Write writeAt(const RangeIndex<std::uint32_t>::Entry& entry) const;
   /// The last kernel up to `when` that may have written anywhere, or kNoStep.
   [[nodiscard]] StepIndex lastOpaqueLaunch(When when) const;
   [[nodiscard]] std::shared_ptr<const trace::Bytes> chunk(trace::ChunkId id) const;
@@ -34,11 +34,11 @@ struct History::Index {
   std::unordered_map<trace::KernelId, trace::Kernel> kernels;
   std::vector<trace::Variable> globals;
 
-  std::deque<Step> steps;
+  StepTable steps;
   std::vector<Allocation> allocations;  ///< the symbols first
   std::size_t symbolCount = 0;
   RangeIndex<std::size_t> allocationsByRange;
-  RangeIndex<Write> writes;
+  RangeIndex<std::uint32_t> writes;  ///< each as its place in writesOf() its step
   std::vector<StepIndex> opaqueLaunches;
 
   /// The host can change its bytes unseen, so they hold for their own step alone. A device's hold until written.

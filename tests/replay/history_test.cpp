@@ -102,6 +102,15 @@ TEST(History, ARefusedCopyWritesNothingAndANewBlockStartsAfresh) {
   EXPECT_THAT(history.read({kDevice, 8}, after(4)).states, Each(ByteState::NeverWritten));
 }
 
+TEST(History, ALateRecordChangesOnlyItsOwnPassOfALoop) {
+  TraceScript script;
+  for (int pass = 0; pass < 300; ++pass) script.call("cudaLaunchKernel", trace::Launch{});
+  script.add(trace::KernelFault{.call = 100});
+  const History history = script.finish();
+  for (StepIndex step = 0; step < 300; ++step) EXPECT_EQ(history.step(step).faults.size(), step == 99 ? 1U : 0U);
+  EXPECT_EQ(history.stepOf(100), 99U);
+}
+
 TEST(History, HidesHeapCallsThatTheUserDidNotMakeButKeepsTheirBlocks) {
   TraceScript script;
   script.call("malloc", trace::Allocate{.kind = MemoryKind::Heap, .width = 32}, {.address = kHost});

@@ -131,7 +131,7 @@ Verdict hostAssignedStandIn(const Inquiry& inquiry) {
 
 Verdict onStep(const Inquiry& inquiry) {
   if (inquiry.as<trace::Allocate>() != nullptr) return allocatesIntoStandIn(inquiry);
-  if (inquiry.as<trace::Launch>() != nullptr) return hostAssignedStandIn(inquiry);
+  if (inquiry.as<trace::Launch>() != nullptr && inquiry.step().captured) return hostAssignedStandIn(inquiry);
   const auto* copy = inquiry.as<trace::Copy>();
   for (const Use& use : inquiry.uses()) {
     const bool isSymbolSide = copy != nullptr && (use.access == Access::Write ? copy->toSymbol : copy->fromSymbol);
