@@ -55,7 +55,6 @@ bool Channel::claimForCuda() {
 }
 
 void Channel::forked() {
-  ++header_->attached;
   usesCuda_ = false;
   if (role_ == Role::Writer) role_ = Role::Muted;
 }

@@ -11,6 +11,11 @@ namespace {
 
 pthread_mutex_t sessionMutex = PTHREAD_MUTEX_INITIALIZER;
 
+void prepareFork() {
+  Lock::acquire();
+  if (theSession != nullptr) ++theSession->channel->header().attached;
+}
+
 void enterChild() {
   privateArena.forgetLocks();
   if (theSession != nullptr) theSession->channel->forked();
@@ -19,7 +24,7 @@ void enterChild() {
 
 [[gnu::constructor]] void startSession(int argumentCount, char** arguments) {
   const Entry entry;
-  pthread_atfork(Lock::acquire, Lock::release, enterChild);
+  pthread_atfork(prepareFork, Lock::release, enterChild);
   auto channel = Channel::open();
   if (channel == nullptr) return;
   auto session = std::make_unique<Session>(std::move(channel), argumentCount, arguments);

@@ -1,0 +1,157 @@
+#include <sys/wait.h>
+
+#include <csignal>
+#include <fstream>
+#include <thread>
+
+#include "tests/record/recording.h"
+
+namespace memlane::record {
+namespace {
+
+using namespace testing;
+using namespace std::chrono_literals;
+using trace::Outcome;
+
+run::ProcessOptions optionsToRun(std::vector<std::string> command) {
+  auto options = Recording::optionsFor("");
+  options.command = std::move(command);
+  return options;
+}
+
+/// Waits for that. A process that has ended has no mappings, even before it is reaped.
+bool ends(Address process) {
+  for (int tries = 0; tries < 2000; ++tries, std::this_thread::sleep_for(5ms)) {
+    if (std::ifstream("/proc/" + std::to_string(process) + "/maps").peek() == EOF) return true;
+  }
+  return false;
+}
+
+TEST(Process, PassesArgumentsFolderAndEnvironmentAsTheyAre) {
+  auto options = optionsToRun({"sh", "-c", R"(echo "$1|$GREETING|$PWD"; exit 7)", "sh", "a 'b' $c"});
+  options.folder = "/usr";
+  options.environment["GREETING"] = "hello";
+  const Recording run(options);
+  EXPECT_EQ(run.output, "a 'b' $c|hello|/usr\n");
+  EXPECT_EQ(run.result.exit, 7);
+  EXPECT_THAT(run.calls, IsEmpty());
+}
+
+TEST(Process, NamesAProgramThatCannotStart) {
+  EXPECT_THAT([] { Recording(optionsToRun({"./no such program"})); },
+              ThrowsMessage<std::system_error>(HasSubstr("./no such program: No such file")));
+}
+
+TEST(Process, CarriesAFloodOfInputAndOutput) {
+  auto options = optionsToRun({"cat"});
+  options.input = std::string(3'000'000, 'x');
+  EXPECT_TRUE(Recording(options).output == options.input);
+}
+
+TEST(Process, AnOpenInputKeepsTheProgramWaiting) {
+  run::InputPipe input;
+  auto options = optionsToRun({"cat"});
+  options.inputPipe = &input;
+  const std::jthread feeder([&] {
+    std::this_thread::sleep_for(50ms);
+    input.write("late");
+    input.close();
+  });
+  EXPECT_EQ(Recording(options).output, "late");
+}
+
+TEST(Process, TheRecordersPathMayHaveSpaces) {
+  const auto folder = std::filesystem::path(TempDir()) / ("a b:c" + std::to_string(getpid()));
+  std::filesystem::create_directories(folder);
+  auto options = Recording::optionsFor("roundTrip");
+  options.recorder = folder / "libmemlane-record.so";
+  std::filesystem::copy_file(RECORDER, options.recorder);
+  const Recording run(options);
+  std::filesystem::remove_all(folder);
+  EXPECT_THAT(run.output, Not(HasSubstr("ERROR")));
+  EXPECT_THAT(run.callsNamed("copy"), SizeIs(2));
+}
+
+TEST(Process, AnEndlessProgramIsKilledAtTheTimeout) {
+  auto options = Recording::optionsFor("endless");
+  options.timeout = 100ms;
+  const run::ProcessResult result = Recording(options).result;
+  EXPECT_EQ(result.outcome, Outcome::Timeout);
+  EXPECT_FALSE(result.exit || result.signal);
+}
+
+TEST(Process, AKernelShowsProgressAndIsAskedToStopFirst) {
+  std::stop_source stop;
+  auto options = Recording::optionsFor("longKernel");
+  options.stop = stop.get_token();
+  options.onProgress = [&](const run::Progress& progress) {
+    if (progress == run::Progress{1, 3, 10}) stop.request_stop();
+  };
+  const Recording run(options);
+  EXPECT_EQ(run.result.outcome, Outcome::Interrupted);
+  EXPECT_THAT(run.remarks, ElementsAre("stopped here"));
+}
+
+TEST(Process, ControlCStopsOnlyTheProgram) {
+  auto options = Recording::optionsFor("endless");
+  options.catchesInterrupts = true;
+  options.onIdle = [] { raise(SIGTERM); };
+  const Recording run(options);
+  EXPECT_EQ(run.result.outcome, Outcome::Interrupted);
+  EXPECT_THAT(run.callsNamed("call"), SizeIs(1));
+}
+
+TEST(Process, AScriptsProgramIsTheOneRecorded) {
+  const Recording run(optionsToRun({"sh", "-c", R"(ls / >/dev/null; "$0" roundTrip; true)", SUBJECT}));
+  EXPECT_THAT(run.calls, SizeIs(5));
+  EXPECT_THAT(run.remarks, IsEmpty());
+}
+
+TEST(Process, OnlyTheFirstToUseCudaIsRecorded) {
+  const Recording before("forkBeforeCuda");
+  EXPECT_THAT(before.callsNamed("call"), SizeIs(1));
+  EXPECT_THAT(before.remarks, ElementsAre(HasSubstr("2 others were not")));
+  const Recording after("forkAfterCuda");
+  EXPECT_THAT(after.callsNamed("call"), SizeIs(2));
+  EXPECT_THAT(after.remarks, ElementsAre(HasSubstr("1 other was not")));
+}
+
+TEST(Process, LeavesNoProcessBehind) { EXPECT_TRUE(ends(Recording("leavesDaemon").shown("daemon"))); }
+
+TEST(Process, AProgramDoesNotWaitForEverForAMemlaneThatWasKilled) {
+  std::array<int, 2> pipeEnds{};
+  ASSERT_EQ(pipe(pipeEnds.data()), 0);
+  const pid_t memlane = fork();
+  if (memlane == 0) {
+    dup2(pipeEnds[1], STDOUT_FILENO);
+    auto options = optionsToRun({"sh", "-c", R"("$0" manyCalls; true)", SUBJECT});
+    options.onRecord = [](trace::RawRecord&& /*record*/) { raise(SIGKILL); };
+    run::runProcess(options);
+    _exit(1);
+  }
+  close(pipeEnds[1]);
+  std::array<char, 8> text{};
+  EXPECT_EQ(read(pipeEnds[0], text.data(), text.size() - 1), 4);
+  EXPECT_STREQ(text.data(), "done");
+  close(pipeEnds[0]);
+  waitpid(memlane, nullptr, 0);
+}
+
+TEST(Process, AWreckedRingIsReported) {
+  const Recording run("wrecksRing");
+  EXPECT_EQ(run.result.exit, 0);
+  EXPECT_THAT(run.remarks, ElementsAre(HasSubstr("wrote over memlane's own memory")));
+}
+
+TEST(Recorder, BringsNoLibraryIntoTheProgram) {
+  std::istringstream lines(Recording(optionsToRun({READELF, "--dynamic", RECORDER})).output);
+  std::vector<std::string> needed;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find("(NEEDED)") != std::string::npos) needed.push_back(line.substr(line.find('[')));
+  }
+  EXPECT_THAT(needed,
+              AllOf(Contains("[libc.so.6]"), IsSubsetOf({"[libc.so.6]", "[libgcc_s.so.1]", "[ld-linux-x86-64.so.2]"})));
+}
+
+}  // namespace
+}  // namespace memlane::record

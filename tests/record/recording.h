@@ -1,0 +1,41 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "core/run/process.h"
+
+namespace memlane::record {
+
+/// A run of the subject program, and all that came of it.
+struct Recording {
+  static run::ProcessOptions optionsFor(const std::string& scenario);
+  explicit Recording(const std::string& scenario) : Recording(optionsFor(scenario)) {}
+  explicit Recording(run::ProcessOptions options);
+
+  /// A number that the subject printed as "name=number".
+  [[nodiscard]] Address shown(const std::string& name) const;
+  [[nodiscard]] std::vector<trace::Call> callsNamed(std::string_view name) const;
+  [[nodiscard]] bool returned(const trace::Call& call) const;
+  [[nodiscard]] bool captured(const trace::Call& call) const;
+  [[nodiscard]] std::optional<int> intAt(Address address, const trace::Call& call, trace::Phase phase) const;
+  [[nodiscard]] const std::vector<trace::RawFrame>& frames(const trace::Call& call) const;
+
+  template <class Action>
+  [[nodiscard]] std::vector<Action> actions() const {
+    std::vector<Action> found;
+    for (const trace::Call& call : calls) {
+      if (const auto* action = std::get_if<Action>(&call.action)) found.push_back(*action);
+    }
+    return found;
+  }
+
+  run::ProcessResult result;
+  std::string output;
+  std::vector<trace::Call> calls;
+  std::map<trace::CallId, trace::Result> results;
+  std::map<trace::StackId, trace::RawStack> stacks;
+  std::multimap<trace::CallId, trace::RawBytes> bytes;
+  std::vector<std::string> remarks;
+};
+
+}  // namespace memlane::record
