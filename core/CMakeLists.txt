@@ -1,5 +1,6 @@
 add_subdirectory(emulator)
 add_subdirectory(layout)
+add_subdirectory(ptx)
 add_subdirectory(trace)
 add_subdirectory(record)
 add_subdirectory(replay)

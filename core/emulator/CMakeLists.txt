@@ -1,4 +1,5 @@
 add_subdirectory(memory)
+add_subdirectory(kernel)
 
 # Only the toolkit's headers are used: the emulator links no NVIDIA library.
 add_library(memlane_emulator SHARED

@@ -27,7 +27,7 @@ struct Kernel {
   std::uint64_t localBytes = 0;
   std::optional<std::uint32_t> maxThreads;  ///< from __launch_bounds__
 
-  Linker* linker = nullptr;
+  bool usesHeap = false;
   const Symbol* entry = nullptr;
   std::vector<const Symbol*> sharedVariables;
 };

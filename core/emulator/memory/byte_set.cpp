@@ -28,11 +28,12 @@ void ByteSet::erase(std::uint64_t offset, std::uint64_t count) {
   });
 }
 
-void ByteSet::clear() {
-  for (std::uint64_t page = 0; page < pageUsed_.size(); ++page) {
-    if (std::exchange(pageUsed_[page], 0) == 0) continue;
-    std::fill(words_ + page * kWordsInPage, words_ + std::min(wordCount_, (page + 1) * kWordsInPage), 0);
-  }
+std::uint64_t ByteSet::end() const {
+  std::uint64_t pages = pageUsed_.size();
+  while (pages > 0 && pageUsed_[pages - 1] == 0) --pages;
+  std::uint64_t words = std::min(wordCount_, pages * kWordsInPage);
+  while (words > 0 && words_[words - 1] == 0) --words;
+  return words == 0 ? 0 : words * 64 - std::countl_zero(words_[words - 1]);
 }
 
 std::uint64_t ByteSet::nextPresent(std::uint64_t from, std::uint64_t end) const {

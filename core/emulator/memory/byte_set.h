@@ -37,11 +37,12 @@ class ByteSet {
   }
 
   void erase(std::uint64_t offset, std::uint64_t count);
-  void clear();
 
   /// The first offset in [from, end) that is in the set, or that is not; `end` if there is none.
   [[nodiscard]] std::uint64_t nextPresent(std::uint64_t from, std::uint64_t end) const;
   [[nodiscard]] std::uint64_t nextAbsent(std::uint64_t from, std::uint64_t end) const;
+  /// Just past the last offset in the set.
+  [[nodiscard]] std::uint64_t end() const;
 
  private:
   static constexpr std::uint64_t kAllBits = ~std::uint64_t{0};
@@ -60,7 +61,7 @@ class ByteSet {
     return std::atomic_ref(words_[index]);
   }
 
-  std::vector<std::uint8_t> pageUsed_;  ///< lets scans and clear() pass over what was never touched
+  std::vector<std::uint8_t> pageUsed_;  ///< lets scans pass over what was never touched
   std::vector<std::uint64_t> smallWords_;
   std::optional<Mapping> largeWords_;
   std::uint64_t* words_ = nullptr;

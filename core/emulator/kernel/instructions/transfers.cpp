@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: MIT
+#include "core/emulator/kernel/instructions/transfers.h"
+
+#include "core/emulator/kernel/checks/bookkeeping.h"
+#include "core/emulator/kernel/instructions/families.h"
+#include "core/emulator/kernel/run/thread_block.h"
+#include "core/ptx/frame_promotion.h"
+
+namespace memlane::emulator::kernel {
+namespace {
+
+using Origin = AccessSite::Origin;
+
+template <class Stored, class Register>
+void gather(void* __restrict values, const std::uint8_t* __restrict bytes, const AccessPart& part, bool contiguous) {
+  auto* lanes = static_cast<Register*>(values);
+  if (contiguous) {
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) lanes[lane] = loadAs<Stored>(bytes + part.offsets[0], lane);
+  } else {
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) lanes[lane] = loadAs<Stored>(bytes + part.offsets[lane]);
+  }
+}
+
+template <class Stored>
+void scatter(const void* __restrict values, std::uint8_t* __restrict bytes, const AccessPart& part, bool contiguous) {
+  const auto* lanes = static_cast<const Held<Stored>*>(values);
+  if (contiguous) {
+    auto* target = reinterpret_cast<Stored*>(bytes + part.offsets[0]);
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) target[lane] = lanes[lane];
+  } else {
+    forEachLane(part.lanes, [&](unsigned lane) { storeAs<Stored>(bytes + part.offsets[lane], lanes[lane]); });
+  }
+}
+
+/// The lanes whose value is not the one in memory.
+template <class Stored>
+LaneMask differing(const void* values, const std::uint8_t* bytes, const AccessPart& part) {
+  LaneMask lanes = 0;
+  forEachLane(part.lanes, [&](unsigned lane) {
+    const auto value = static_cast<Stored>(loadAs<Held<Stored>>(values, lane));
+    lanes |= value != loadAs<Stored>(bytes + part.offsets[lane]) ? laneBit(lane) : 0;
+  });
+  return lanes;
+}
+
+template <class Make>
+auto bySize(ptx::Type type, Make make) {
+  switch (type.bits) {
+    case 8: return make(std::uint8_t{});
+    case 16: return make(U16{});
+    case 32: return make(U32{});
+    case 64: return make(U64{});
+    default: throw Unsupported{};
+  }
+}
+
+bool isContiguous(const AccessPart& part, std::size_t elements) {
+  return elements == 1 && part.lanes == kAllLanes && part.isContiguous();
+}
+
+class Load : public Action {
+ public:
+  using Gather = decltype(&gather<U32, U32>);
+
+  Next run(Warp& warp) const override {
+    if (ordered) warp.block().observeOthers(warp);
+    const LaneMask lanes = guard ? warp.lanes() & warp.tools().nonZero(warp.read<void>(*guard)) : warp.lanes();
+    warp.block().checker().forEachPart(warp, site, lanes, [&](const AccessPart& part) {
+      if (noteRead(warp, site, part, ordered)) taint(warp, part);
+      for (std::uint32_t i = 0; i < results.size(); ++i) {
+        warp.produce(results[i], part.lanes, [&](void* values) {
+          gathers[results[i].isWide() ? 1 : 0](values, part.bytes + i * size, part, isContiguous(part, results.size()));
+        });
+      }
+    });
+    return Next::Continue;
+  }
+
+  AccessSite site;
+  std::uint32_t size = 0;
+  std::array<Gather, 2> gathers{};  ///< into narrow and wide registers
+  bool ordered = false;
+  std::optional<Slot> guard;
+
+ private:
+  void taint(Warp& warp, const AccessPart& part) const {
+    for (std::uint32_t i = 0; i < results.size(); ++i) {
+      forEachLane(part.lanes, [&](unsigned lane) {
+        const Taint found = taintAt(warp, site, part, lane, {i * size, size});
+        warp.frame().setTaint(results[i], lane, found);
+        if (found) warp.beginTainting();
+      });
+    }
+  }
+};
+
+class Store : public Action {
+ public:
+  Next run(Warp& warp) const override {
+    warp.block().checker().forEachPart(warp, site, warp.lanes(), [&](const AccessPart& part) {
+      const bool mayRace = part.region->storage == Region::Storage::Shared && !ordered;
+      if (mayRace) checkRaces(warp, part);
+      for (std::uint32_t i = 0; i < values.size(); ++i) {
+        write(warp.read<void>(values[i]), part.bytes + i * size, part, isContiguous(part, values.size()));
+      }
+      if (mayRace && !part.isContiguous() && !std::has_single_bit(part.lanes)) {
+        SharedMemory::reportOverwritten(warp, site, part, changing(warp, part));
+      }
+      noteWrite(warp, site, part);
+      if (mayCarryTaints(warp, part)) carryTaints(warp, part);
+    });
+    return Next::Continue;
+  }
+
+  AccessSite site;
+  std::uint32_t size = 0;
+  std::vector<Slot> values;
+  decltype(&scatter<U32>) write = nullptr;
+  decltype(&differing<U32>) compare = nullptr;
+  bool ordered = false;
+
+ private:
+  [[nodiscard]] LaneMask changing(const Warp& warp, const AccessPart& part) const {
+    LaneMask lanes = 0;
+    for (std::uint32_t i = 0; i < values.size(); ++i)
+      lanes |= compare(warp.read<void>(values[i]), part.bytes + i * size, part);
+    return lanes;
+  }
+
+  void checkRaces(Warp& warp, const AccessPart& part) const {
+    SharedMemory& shared = warp.block().shared();
+    LaneMask changed = changing(warp, part);
+    forEachLane(part.lanes & ~changed, [&](unsigned lane) {
+      if (shared.unwrittenBytes(part.region->offset + part.offsets[lane], 1) != 0) changed |= laneBit(lane);
+    });
+    shared.rewrite(site, part, part.lanes & ~changed);
+    shared.touch(warp, site, part, changed, SharedMemory::Use::Write);
+  }
+
+  void carryTaints(Warp& warp, const AccessPart& part) const {
+    for (std::uint32_t i = 0; i < values.size(); ++i) {
+      forEachLane(part.lanes, [&](unsigned lane) {
+        carryTaint(warp, part, lane, {i * size, size}, warp.frame().taint(values[i], lane));
+      });
+    }
+  }
+};
+
+}  // namespace
+
+AccessSite describeFrameAccess(Decoder& d, const ptx::Operand& variable, std::uint32_t size) {
+  if (variable.kind != ptx::Operand::Kind::Frame || variable.value + size > d.extent(variable).size)
+    throw Unsupported{};
+  const auto offset = static_cast<std::uint32_t>(d.extent(variable).offset + variable.value);
+  return {.size = size, .originKind = Origin::Direct, .variable = {offset, size}, .place = &d.place()};
+}
+
+AccessSite describeAccess(Decoder& d, std::size_t position, std::uint32_t size, trace::Access access) {
+  constexpr std::uint32_t kLargestAccess = 32;
+  ptx::Operand address = d.operand(position);
+  if (address.role != ptx::Operand::Role::Address || !std::has_single_bit(size) || size > kLargestAccess)
+    throw Unsupported{};
+  if (!d.isKernelParameter(address) && ptx::isDirectFrameAccess(d.function(), d.instruction(), address)) {
+    return describeFrameAccess(d, address, size);
+  }
+  AccessSite site{.offset = std::exchange(address.value, 0), .size = size, .access = access, .place = &d.place()};
+  site.address = d.source(address, kB64);
+  for (const ptx::Operand& origin : d.instruction().operands) {
+    if (origin.role != ptx::Operand::Role::Origin || origin.position != position) continue;
+    if (origin.kind == ptx::Operand::Kind::Frame && !d.isKernelParameter(origin)) {
+      site.originKind = Origin::Frame;
+      site.variable = d.extent(origin);
+      site.variableName = d.function().frame[origin.index].name;
+      if (site.variableName.starts_with("__local_depot")) site.variableName = {};
+    } else {
+      site.originKind = origin.isVariable() ? Origin::Variable : Origin::Value;
+      site.origin = d.source(origin, kB64);
+      site.root = d.identify(origin);
+    }
+  }
+  return site;
+}
+
+void emitLoad(Decoder& d, const AccessSite& site, ptx::Type type, std::vector<Slot> results, Ordering ordering,
+              std::optional<Slot> guard) {
+  Load load;
+  load.uses = {site.address};
+  load.results = std::move(results);
+  load.site = site;
+  load.size = type.bytes();
+  load.gathers = bySize(type, [&]<class T>(T) -> std::array<Load::Gather, 2> {
+    using Signed = std::make_signed_t<T>;
+    if (type.isSigned()) return {gather<Signed, U32>, gather<Signed, U64>};
+    return {vectorised<gather<T, U32>>(), vectorised<gather<T, U64>>()};
+  });
+  load.ordered = ordering == Ordering::Ordered;
+  load.guard = guard;
+  d.act(std::move(load));
+}
+
+void emitStore(Decoder& d, const AccessSite& site, ptx::Type type, std::vector<Slot> values, Ordering ordering) {
+  Store store;
+  store.uses = {site.address};
+  store.site = site;
+  store.size = type.bytes();
+  store.values = std::move(values);
+  store.write = bySize(type, []<class T>(T) { return vectorised<scatter<T>>(); });
+  store.compare = bySize(type, []<class T>(T) { return &differing<T>; });
+  store.ordered = ordering == Ordering::Ordered;
+  d.act(std::move(store));
+}
+
+}  // namespace memlane::emulator::kernel
