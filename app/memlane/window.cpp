@@ -7,7 +7,8 @@
 #include <system_error>
 
 #include "app/memlane/commands.h"
-#include "core/run/build/command.h"
+#include "core/record/drain/child.h"
+#include "core/run/build/words.h"
 #include "core/run/installation.h"
 
 namespace memlane::cli {
@@ -15,7 +16,7 @@ namespace memlane::cli {
 void becomeWindow(const std::vector<std::string>& arguments) {
   run::Words words = {run::installedProgram("memlane-gui")};
   run::append(words, arguments);
-  ::execv(words[0].c_str(), run::argumentVector(words).data());
+  ::execv(words[0].c_str(), record::pointersTo(words).data());
   throw std::system_error(errno, std::generic_category(), "cannot start " + words[0]);
 }
 
@@ -23,7 +24,7 @@ void showInWindow(const std::filesystem::path& trace) {
   run::Words words = {run::installedProgram("memlane-gui"), "open", absolute(trace)};
   const pid_t window = ::fork();
   if (window == 0) {
-    ::execv(words[0].c_str(), run::argumentVector(words).data());
+    ::execv(words[0].c_str(), record::pointersTo(words).data());
     std::perror(words[0].c_str());
     ::_exit(kCannotDoTheJob);
   }

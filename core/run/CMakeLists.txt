@@ -1,10 +1,10 @@
-# Building needs no recorder, so the compiler wrapper links this part alone.
+# The compiler wrapper links this part alone.
 memlane_library(build
   SOURCES build/build.cpp build/cache.cpp build/command.cpp build/compile.cpp build/compiler_messages.cpp
           build/cuda_libraries.cpp build/flags.cpp build/link.cpp build/nvcc.cpp build/plan.cpp build/toolkit.cpp
           build/words.cpp project/project.cpp project/recipe.cpp project/watched_build.cpp gpu.cpp installation.cpp
           temporary_folder.cpp
-  PUBLIC memlane::trace
+  PUBLIC memlane::process memlane::trace
   PRIVATE memlane::symbols fmt::fmt PkgConfig::XXHASH)
 set_property(SOURCE build/toolkit.cpp PROPERTY COMPILE_DEFINITIONS MEMLANE_TOOLKIT_BIN="${CUDAToolkit_BIN_DIR}")
 configure_file(build/registration.h ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/registration.h COPYONLY)
@@ -23,5 +23,5 @@ add_library(memlane-watch MODULE helpers/watch_build.cpp)
 target_include_directories(memlane-watch PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_options(memlane-watch PRIVATE LINKER:--as-needed)
 
-memlane_library(run SOURCES checkup.cpp run.cpp PUBLIC memlane::build memlane::process PRIVATE memlane::symbols fmt::fmt)
+memlane_library(run SOURCES checkup.cpp run.cpp PUBLIC memlane::build PRIVATE memlane::symbols fmt::fmt)
 add_dependencies(memlane_run memlane_record memlane_emulator memlane-gpu-probe memlane-compiler-wrapper memlane-watch)

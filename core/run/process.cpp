@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "core/record/drain/record_source.h"
+#include "core/run/interrupt_catcher.h"
 
 namespace memlane::run {
 namespace {
@@ -17,30 +18,6 @@ using std::chrono::milliseconds;
 constexpr milliseconds kGrace{300};
 constexpr milliseconds kProgressInterval{100};
 constexpr milliseconds kLongestPause{10};
-
-std::atomic<bool> interrupted = false;
-
-class InterruptCatcher {
- public:
-  InterruptCatcher() {
-    interrupted = false;
-    struct sigaction action{};
-    action.sa_handler = [](int /*signal*/) { interrupted = true; };
-    action.sa_flags = SA_RESTART;
-    for (auto& [signal, previous] : previous_) {
-      sigaction(signal, nullptr, &previous);
-      if (previous.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // as under nohup
-    }
-  }
-  InterruptCatcher(const InterruptCatcher&) = delete;
-  InterruptCatcher& operator=(const InterruptCatcher&) = delete;
-  ~InterruptCatcher() {
-    for (const auto& [signal, previous] : previous_) sigaction(signal, &previous, nullptr);
-  }
-
- private:
-  std::array<std::pair<int, struct sigaction>, 3> previous_{{{SIGINT, {}}, {SIGTERM, {}}, {SIGHUP, {}}}};
-};
 
 record::Environment environmentFor(const ProcessOptions& options) {
   record::Environment environment = options.environment;
@@ -69,14 +46,14 @@ class Supervisor {
 
   ProcessResult run() {
     record::Child child({options_.command, recordingEnvironment(), options_.folder,
-                         input_ != nullptr ? input_->readEnd() : -1, output_.writeEnd.number()});
+                         input_ != nullptr ? input_->readEnd() : -1, output_.writeEnd.number(), options_.file});
     output_.writeEnd.close();
     while (!child.status()) {
       if (!exchange()) pause();
       considerStopping();
       if (askedToStop_ && Clock::now() - *askedToStop_ > kGrace) child.kill();
     }
-    if (options_.catchesInterrupts && interrupted) result_.outcome = trace::Outcome::Interrupted;
+    if (options_.catchesInterrupts && InterruptCatcher::caught()) result_.outcome = trace::Outcome::Interrupted;
     source_.finish();
     passOutput();
     if (const int status = child.status().value_or(0); result_.outcome == trace::Outcome::Ran) {
@@ -138,7 +115,8 @@ class Supervisor {
 
   void considerStopping() {
     const bool late = options_.timeout && Clock::now() - start_ > *options_.timeout;
-    if (askedToStop_ || !(late || options_.stop.stop_requested() || (options_.catchesInterrupts && interrupted)))
+    if (askedToStop_ ||
+        !(late || options_.stop.stop_requested() || (options_.catchesInterrupts && InterruptCatcher::caught())))
       return;
     result_.outcome = late ? trace::Outcome::Timeout : trace::Outcome::Interrupted;
     source_.header().stopRequested = 1;

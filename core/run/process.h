@@ -47,6 +47,7 @@ class InputPipe {
 
 struct ProcessOptions {
   std::vector<std::string> command;  ///< the program, searched for in PATH unless it has a slash, and its arguments
+  std::filesystem::path file;        ///< what to run, if the command's first word is only the name that it goes by
   std::filesystem::path folder;      ///< empty for memlane's own
   std::map<std::string, std::string> environment;  ///< added to memlane's own
 

@@ -1,13 +1,12 @@
 #include "core/run/run.h"
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 
 #include "core/run/build/build.h"
 #include "core/run/build/compiler_messages.h"
 #include "core/run/gpu.h"
 #include "core/run/installation.h"
+#include "core/run/interrupt_catcher.h"
 #include "core/run/project/project.h"
 #include "core/symbols/resolver.h"
 #include "core/trace/writer.h"
@@ -19,28 +18,6 @@ namespace fs = std::filesystem;
 
 /// Of the program's output, a trace keeps this much.
 constexpr std::size_t kOutputLimit = std::size_t{1} << 20;
-
-/// While one lives, Ctrl-C and its kin are noted rather than fatal, so that a build can clean up.
-class InterruptWatch {
- public:
-  InterruptWatch() {
-    interrupted = false;
-    for (auto& [signal, earlier] : handlers_) {
-      earlier = std::signal(signal, [](int /*signal*/) { interrupted = true; });
-      if (earlier == SIG_IGN) std::signal(signal, SIG_IGN);
-    }
-  }
-  InterruptWatch(const InterruptWatch&) = delete;
-  InterruptWatch& operator=(const InterruptWatch&) = delete;
-  ~InterruptWatch() {
-    for (const auto& [signal, earlier] : handlers_) std::signal(signal, earlier);
-  }
-
-  static inline std::atomic<bool> interrupted = false;
-
- private:
-  std::map<int, void (*)(int)> handlers_{{SIGINT, nullptr}, {SIGTERM, nullptr}, {SIGHUP, nullptr}};
-};
 
 Target chooseTarget(DeviceChoice choice, const std::optional<Toolkit>& toolkit, const Cache& cache,
                     std::string* remark = nullptr) {
@@ -85,7 +62,7 @@ class Recording {
       target_.device = trace::DeviceKind::Gpu;
     }
     writer_.write(trace::Run{target_.device, name, symbols::hasDebugInfo(program), false, isEmulated()});
-    return start(program);
+    return start(program, name);
   }
 
   trace::Ending buildAndRun() {
@@ -112,15 +89,16 @@ class Recording {
       return failure;
     }
     if (!built.warnings.empty() && request_->onBuildOutput) request_->onBuildOutput(built.warnings);
-    return start(built.program);
+    const bool isProject = !request_->buildCommand.empty();
+    return start(built.program, isProject ? request_->program : "./" + fs::path(plan->units[0].source).stem().string());
   }
 
   /// Makes the plan first, if there is none yet.
   Built buildProgram(std::optional<Plan>& plan, const Toolkit& toolkit) {
-    std::optional<InterruptWatch> watch;
-    if (request_->catchesInterrupts) watch.emplace();
+    std::optional<InterruptCatcher> catcher;
+    if (request_->catchesInterrupts) catcher.emplace();
     const BuildContext context{toolkit, &cache_, target_, folder_, [&] {
-                                 return request_->stop.stop_requested() || (watch && InterruptWatch::interrupted);
+                                 return request_->stop.stop_requested() || (catcher && InterruptCatcher::caught());
                                }};
     if (!plan) {
       tell({Activity::Stage::Building, request_->program});
@@ -142,8 +120,9 @@ class Recording {
     for (const Unit& unit : plan.units) resolver_.locate({{unit.folder / unit.source}});
   }
 
-  trace::Ending start(const fs::path& program) {
-    ProcessOptions options{.command = {program},
+  trace::Ending start(const fs::path& program, const std::string& name) {
+    ProcessOptions options{.command = {name},
+                           .file = program,
                            .folder = folder_,
                            .recorder = installedPart("libmemlane-record.so"),
                            .cupti = isEmulated() ? fs::path() : installedPart("libmemlane-cupti.so"),

@@ -12,7 +12,8 @@ TEST(CompilerMessages, NameTheReplacementInEitherCompilersWords) {
               HasSubstr("__shfl_down_sync("));
   EXPECT_THAT(replacementsFor("a.cpp:3:5: error: ‘cudaThreadExit’ was not declared in this scope\n"),
               HasSubstr("cudaDeviceReset"));
-  EXPECT_THAT(replacementsFor("a.cu(1): error: texture is not a template\n"), HasSubstr("cudaTextureObject_t"));
+  EXPECT_THAT(replacementsFor("a.cu(1): error: texture is not a template\n  texture<float> t;\n"),
+              HasSubstr("cudaTextureObject_t"));
 }
 
 TEST(CompilerMessages, LeaveOtherErrorsAlone) {

@@ -10,14 +10,6 @@
 namespace memlane::record {
 namespace {
 
-std::vector<char*> pointersTo(std::vector<std::string>& texts) {
-  std::vector<char*> pointers;
-  pointers.reserve(texts.size() + 1);
-  for (std::string& text : texts) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 /// Runs between fork and exec, so it must not allocate. Returns only if it fails.
 void becomeProgram(const Child::Setup& setup, pid_t parent, char** arguments, char** variables) {
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) return;
@@ -28,10 +20,19 @@ void becomeProgram(const Child::Setup& setup, pid_t parent, char** arguments, ch
   if (setup.input >= 0 && dup2(setup.input, STDIN_FILENO) < 0) return;
   if (setup.output >= 0 && (dup2(setup.output, STDOUT_FILENO) < 0 || dup2(setup.output, STDERR_FILENO) < 0)) return;
   if (!setup.folder.empty() && chdir(setup.folder.c_str()) != 0) return;
-  execvpe(arguments[0], arguments, variables);
+  if (setup.leadsGroup && setpgid(0, 0) != 0) return;
+  execvpe(setup.file.empty() ? arguments[0] : setup.file.c_str(), arguments, variables);
 }
 
 }  // namespace
+
+std::vector<char*> pointersTo(std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (std::string& text : texts) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
 
 Environment ownEnvironment() {
   Environment environment;

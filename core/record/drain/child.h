@@ -13,6 +13,8 @@ namespace memlane::record {
 using Environment = std::map<std::string, std::string>;
 
 Environment ownEnvironment();
+/// As exec takes them.
+std::vector<char*> pointersTo(std::vector<std::string>& texts);
 
 /// A process that does not outlive this object, nor the thread that made it.
 class Child {
@@ -21,8 +23,10 @@ class Child {
     std::vector<std::string> command;
     Environment environment;
     std::filesystem::path folder;
-    int input = -1;   ///< -1 to inherit
-    int output = -1;  ///< for standard output and error
+    int input = -1;              ///< -1 to inherit
+    int output = -1;             ///< for standard output and error
+    std::filesystem::path file;  ///< what to run, if that is not the command's first word
+    bool leadsGroup = false;
   };
 
   /// Throws std::system_error.
@@ -31,6 +35,7 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child() { kill(); }
 
+  [[nodiscard]] pid_t id() const { return id_; }
   /// As waitpid gives it, once the process has ended.
   std::optional<int> status();
   /// Ends it, and waits for that.

@@ -1,102 +1,67 @@
 #include "core/run/build/command.h"
 
-#include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <array>
-#include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <sstream>
-#include <system_error>
+#include <thread>
+
+#include "core/record/drain/child.h"
+#include "core/record/drain/descriptor.h"
 
 namespace memlane::run {
 namespace {
 
-constexpr int kPollMilliseconds = 50;
-constexpr int kPollsBeforeKill = 20;
+using namespace std::chrono_literals;
 
-Words environmentOf(const Command& command) {
-  Words entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string text = *entry;
-    if (!command.environment.contains(text.substr(0, text.find('=')))) entries.push_back(text);
-  }
-  for (const auto& [name, value] : command.environment) entries.emplace_back(name).append("=").append(value);
-  return entries;
+/// Waits a moment for output, and says whether any came.
+bool collect(record::Descriptor& pipe, std::string& output) {
+  pollfd readable{pipe.number(), POLLIN, 0};
+  if (::poll(&readable, 1, pipe.number() < 0 ? 1 : 50) <= 0) return false;
+  std::array<char, 16384> buffer{};
+  const ssize_t size = ::read(pipe.number(), buffer.data(), buffer.size());
+  if (size == 0) pipe.close();
+  if (size > 0) output.append(buffer.data(), size);
+  return size > 0;
 }
 
-/// Starts the command in a process group of its own. Returns an error number.
-int spawn(const Command& command, int output, pid_t& child) {
-  Words words = command.words;
-  Words environment = environmentOf(command);
-  const auto path = command.environment.find("PATH");
-  const std::filesystem::path program =
-      (path == command.environment.end() ? findProgram(words[0]) : findProgram(words[0], path->second))
-          .value_or(words[0]);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  if (!command.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error = posix_spawnp(&child, program.c_str(), &actions, &attributes, argumentVector(words).data(),
-                                 argumentVector(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  return error;
+void stopGroup(record::Child& leader) {
+  ::kill(-leader.id(), SIGTERM);  // at which make removes a half-written target
+  for (auto waited = 0ms; waited < 1s && !leader.status(); waited += 10ms) std::this_thread::sleep_for(10ms);
+  ::kill(-leader.id(), SIGKILL);
 }
 
 }  // namespace
 
 CommandResult runCommand(const Command& command) {
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "no pipe");
-  pid_t child = 0;
-  const int error = spawn(command, ends[1], child);
-  ::close(ends[1]);
-  if (error != 0) {
-    ::close(ends[0]);
-    throw std::system_error(error, std::generic_category(), "cannot start " + command.words[0]);
-  }
+  record::Environment environment = command.environment;
+  environment.merge(record::ownEnvironment());
+  const record::Descriptor nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC));
+  record::Pipe pipe = record::Pipe::open();
+  record::Child child({.command = command.words,
+                       .environment = environment,
+                       .folder = command.folder,
+                       .input = nothing.number(),
+                       .output = pipe.writeEnd.number(),
+                       .file = findProgram(command.words[0], environment["PATH"]).value_or(""),
+                       .leadsGroup = true});
+  pipe.writeEnd.close();
 
   CommandResult result;
-  int status = 0;
-  int pollsSinceStop = 0;
-  for (bool ended = false; !ended;) {
-    if (pollsSinceStop > 0 || (command.stopped && command.stopped())) {
-      // The polite signal first, at which make removes a half-written target.
-      if (pollsSinceStop == 0) ::kill(-child, SIGTERM);
-      if (++pollsSinceStop == kPollsBeforeKill) ::kill(-child, SIGKILL);
+  while (!child.status()) {
+    if (command.stopped && command.stopped()) {
+      stopGroup(child);
+      throw Stopped();
     }
-    pollfd readable{ends[0], POLLIN, 0};
-    std::array<char, 16384> buffer{};
-    if (::poll(&readable, 1, kPollMilliseconds) <= 0) {
-      ended = ::waitpid(child, &status, WNOHANG) != 0;  // a server that it started may hold the pipe open
-    } else if (const ssize_t size = ::read(ends[0], buffer.data(), buffer.size()); size > 0) {
-      result.output.append(buffer.data(), size);
-    } else {
-      ended = ::waitpid(child, &status, 0) > 0 || errno != EINTR;
-    }
+    collect(pipe.readEnd, result.output);
   }
-  ::close(ends[0]);
-  if (pollsSinceStop > 0) throw Stopped();
-  result.succeeded = status == 0;
+  // Not to the pipe's end, which a server that the command started may hold open.
+  while (collect(pipe.readEnd, result.output)) continue;
+  result.succeeded = child.status() == 0;
   return result;
-}
-
-std::vector<char*> argumentVector(Words& words) {
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
 }
 
 std::string environmentVariable(const char* name) {

@@ -34,9 +34,6 @@ class Stopped : public std::runtime_error {
 /// Throws Stopped, once the command and all that it started have been ended, or std::system_error.
 CommandResult runCommand(const Command& command);
 
-/// As exec takes them. The pointers are into `words`.
-std::vector<char*> argumentVector(Words& words);
-
 /// Empty if the variable is not set.
 std::string environmentVariable(const char* name);
 std::optional<std::filesystem::path> findProgram(const std::string& name,

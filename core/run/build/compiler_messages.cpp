@@ -51,10 +51,11 @@ bool isError(const std::string& line) {
           line.find("undefined reference") != std::string::npos);
 }
 
-/// A variable of the user's may be called `texture`, but only the removed one is taken for a template.
-bool blames(const std::string& error, const Words& words, const std::string& name) {
+/// A variable of the user's may be called `texture`, but only the removed one takes template arguments.
+bool blames(const std::string& message, const Words& words, const std::string& name) {
   const bool isPlainWord = name == "texture" || name == "surface";
-  return std::ranges::count(words, name) > 0 && (!isPlainWord || error.find("template") != std::string::npos);
+  return std::ranges::count(words, name) > 0 && (!isPlainWord || message.find(name + "<") != std::string::npos ||
+                                                 message.find(name + " <") != std::string::npos);
 }
 
 }  // namespace
@@ -68,7 +69,7 @@ std::string replacementsFor(const std::string& message) {
     const Words words = splitQuoted(line.substr(line.find(": ")), " :;,()`'\"‘’");
     for (const Removal& removal : kRemovals) {
       for (const std::string& name : splitQuoted(removal.names)) {
-        if (!blames(line, words, name)) continue;
+        if (!blames(message, words, name)) continue;
         const std::string replacement = fmt::format(fmt::runtime(removal.replacement), name);
         if (told.insert(replacement).second)
           text += fmt::format("help: {} was removed from CUDA; {}\n", name, replacement);

@@ -62,7 +62,7 @@ class Job {
     stageGiven(call);
     const std::set<std::string> wanted = wantedCudaSymbols();
     if (isEmulated()) {
-      if (!wanted.empty()) call.addForNvcc({call.stage("unsupported.c", unsupportedStubs(wanted))});
+      if (!wanted.empty()) compileStubs(wanted, call);
     } else {
       for (const std::string& symbol : wanted) {
         const std::string_view library = cudaLibraryOf(symbol).value_or("");
@@ -145,11 +145,15 @@ class Job {
   }
 
   /// With these the program links, and stops with the function's name only if it really calls one.
-  static std::string unsupportedStubs(const std::set<std::string>& names) {
+  void compileStubs(const std::set<std::string>& names, NvccCall& linking) const {
     std::string text = "void memlaneUnsupported(const char* name);\n";
-    for (const std::string& name : names)
+    for (const std::string& name : names) {
       text += fmt::format("void {0}(void) {{ memlaneUnsupported(\"{0}\"); }}\n", name);
-    return text;
+    }
+    NvccCall call(*context_, {.hostCompiler = plan_->link.hostCompiler});
+    call.addForNvcc({"-c", call.stage("unsupported.c", text), "-o", linking.staged("memlane-unsupported.o")});
+    call.run();
+    linking.addForNvcc({linking.staged("memlane-unsupported.o")});
   }
 
   const Plan* plan_;

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -10,7 +11,16 @@
 
 namespace memlane::run {
 
+namespace {
+
 namespace fs = std::filesystem;
+
+bool isPrebuilt(const fs::path& file) {
+  return file.extension() == ".o" || file.extension() == ".a" ||
+         file.filename().string().find(".so") != std::string::npos;
+}
+
+}  // namespace
 
 std::optional<Language> languageOf(const std::string& input, const Flags& flags) {
   static const std::map<std::string, Language> kLanguages = {
@@ -34,19 +44,26 @@ std::optional<fs::path> findLibrary(const std::string& name, const Words& folder
 
 Plan planSources(const Words& sourcesAndFlags, const fs::path& folder) {
   Plan plan;
-  const Flags flags = parseFlags(expandResponseFiles(sourcesAndFlags, folder), Dialect::Nvcc);
+  const Words words = expandResponseFiles(sourcesAndFlags, folder);
+  const Flags flags = parseFlags(words, Dialect::Nvcc);
   if (flags.goal != Flags::Goal::Program) {
     throw RequestError("memlane builds a whole program and runs it; leave out flags such as -c, -dc and -ptx");
   }
   for (const std::string& input : flags.inputs) {
     const fs::path file = folder / input;
+    const auto place = std::ranges::find(words, input);
+    const bool followsFlag = place != words.begin() && place != words.end() && place[-1].starts_with("--") &&
+                             std::ranges::count(flags.forNvcc, place[-1]) > 0;
+    if (followsFlag && !languageOf(input, flags) && !isPrebuilt(file)) {
+      throw RequestError("memlane knows no option " + place[-1] + " that takes a value (see --help)");
+    }
     if (::access(file.c_str(), R_OK) != 0) {
       throw RequestError("cannot read " + input + ": " + std::generic_category().message(errno));
     }
     if (is_directory(file)) throw RequestError(input + " is a folder; name its sources, or use --build");
     if (const auto language = languageOf(input, flags)) {
       plan.units.push_back({folder, input, *language, flags});
-    } else if (file.extension() == ".o" || file.extension() == ".a" || input.find(".so") != std::string::npos) {
+    } else if (isPrebuilt(file)) {
       plan.prebuilt.push_back(file);
     } else {
       throw RequestError(input +

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "core/record/drain/child.h"
 #include "core/run/build/command.h"
 #include "core/run/build/toolkit.h"
 #include "core/run/project/recipe.h"
@@ -38,7 +39,7 @@ int wrap(const std::filesystem::path& program, const std::string& name, Words ar
   if (recipe.tool == Tool::Nvcc) arguments = withoutRetiredArchitectures(program, arguments);
   writeDown(recipe);
   arguments.insert(arguments.begin(), name);
-  ::execv(program.c_str(), argumentVector(arguments).data());
+  ::execv(program.c_str(), record::pointersTo(arguments).data());
   std::perror(program.c_str());
   return EXIT_FAILURE;
 }
