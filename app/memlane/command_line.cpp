@@ -1,8 +1,11 @@
 // The one file that knows CLI11, which is slow to compile.
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <array>
 #include <iostream>
+#include <ranges>
 
 #include "app/memlane/commands.h"
 #include "core/rules/catalog.h"
@@ -48,8 +51,8 @@ void addChoice(CLI::App& command, const std::string& name, Choice& choice, const
   command
       .add_option_function<std::string>(
           name, [&choice, choices](const std::string& word) { choice = choices.at(word); }, description)
-      ->check(CLI::IsMember(choices))
-      ->type_name("");
+      ->check(CLI::IsMember(choices).description(""))
+      ->type_name(fmt::format("{}", fmt::join(std::views::keys(choices), "|")));
 }
 
 void addDeviceOption(CLI::App& command, run::DeviceChoice& device) {

@@ -19,16 +19,14 @@ namespace fs = std::filesystem;
 /// Of the program's output, a trace keeps this much.
 constexpr std::size_t kOutputLimit = std::size_t{1} << 20;
 
-Target chooseTarget(DeviceChoice choice, const std::optional<Toolkit>& toolkit, const Cache& cache,
-                    std::string* remark = nullptr) {
+Target chooseTarget(DeviceChoice choice, const std::optional<Toolkit>& toolkit, const Cache& cache) {
   if (choice == DeviceChoice::Emulated) return {};
   const Gpu gpu = findGpu(toolkit, cache);
   if (gpu.problem.empty()) return {trace::DeviceKind::Gpu, gpu.architecture};
   if (choice == DeviceChoice::Gpu) {
     throw RequestError("there is no GPU to use: " + gpu.problem + "; --device emulated runs sources without one");
   }
-  if (remark != nullptr && !gpu.name.empty()) *remark = "The GPU was not used: " + gpu.problem + ".";
-  return {};
+  return {.remark = gpu.name.empty() ? "" : "The GPU was not used: " + gpu.problem + "."};
 }
 
 class Recording {
@@ -69,8 +67,7 @@ class Recording {
     std::optional<Plan> plan;
     if (request_->buildCommand.empty()) plan = planSources(request_->sourcesAndFlags, folder_);
     const Toolkit toolkit = Toolkit::require();
-    std::string remark;
-    target_ = chooseTarget(request_->device, toolkit, cache_, &remark);
+    target_ = chooseTarget(request_->device, toolkit, cache_);
 
     Built built;
     trace::Ending failure;
@@ -83,7 +80,6 @@ class Recording {
     }
 
     describeBuild(plan.value_or(Plan{}));
-    if (!remark.empty()) writer_.write(trace::Remark{remark});
     if (built.program.empty()) {
       if (const auto place = firstErrorIn(failure.reason)) failure.location = resolver_.locate({*place});
       return failure;
@@ -97,12 +93,15 @@ class Recording {
   Built buildProgram(std::optional<Plan>& plan, const Toolkit& toolkit) {
     std::optional<InterruptCatcher> catcher;
     if (request_->catchesInterrupts) catcher.emplace();
-    const BuildContext context{toolkit, &cache_, target_, folder_, [&] {
-                                 return request_->stop.stop_requested() || (catcher && InterruptCatcher::caught());
-                               }};
+    BuildContext context{toolkit, &cache_, target_, folder_,
+                         [&] { return request_->stop.stop_requested() || (catcher && InterruptCatcher::caught()); }};
     if (!plan) {
       tell({Activity::Stage::Building, request_->program});
       plan = planProject(request_->buildCommand, request_->program, context);
+      if (!plan->nvcc.empty() && plan->nvcc != toolkit.nvcc()) {
+        context.toolkit = Toolkit(plan->nvcc);
+        context.target = target_ = chooseTarget(request_->device, context.toolkit, cache_);
+      }
     }
     return build(*plan, context, [&](const std::string& source) { tell({Activity::Stage::Building, source}); });
   }
@@ -117,6 +116,7 @@ class Recording {
                              .checksHostAccesses = true,
                              .checksKernels = isEmulated(),
                              .unoptimised = plan.prebuilt.empty() && std::ranges::none_of(plan.units, isOptimised)});
+    if (!target_.remark.empty()) writer_.write(trace::Remark{target_.remark});
     for (const Unit& unit : plan.units) resolver_.locate({{unit.folder / unit.source}});
   }
 

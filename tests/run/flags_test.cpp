@@ -65,6 +65,11 @@ TEST(Flags, HostFlagsAreReadThroughXcompiler) {
   EXPECT_EQ(flags.goal, Flags::Goal::Objects);
 }
 
+TEST(Flags, LinkerFlagsKeepTheirSpacesAndNeverStrip) {
+  EXPECT_THAT(parseFlags({"-Wl,-rpath,/Ada's work,-s"}, Dialect::Host).forLinker,
+              ElementsAre("-Xlinker", "-rpath", "-Xlinker", "/Ada's work"));
+}
+
 TEST(Flags, ResponseFilesAreExpanded) {
   const Workspace workspace;
   workspace.write("a.rsp", "-I\"my folder\" -DX\n");

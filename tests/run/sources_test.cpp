@@ -88,6 +88,14 @@ TEST(Sources, AFailedBuildLeavesATraceWithTheCompilersWords) {
   EXPECT_TRUE(std::holds_alternative<trace::Ending>(run.records.back()));
 }
 
+TEST(Sources, ALinkErrorNamesTheUsersLine) {
+  const Workspace workspace;
+  workspace.write("main.cpp", "int absent();\nint main() { return absent(); }\n");
+  const std::string reason = workspace.record({.sourcesAndFlags = {"main.cpp"}}).ending.reason;
+  EXPECT_THAT(reason, HasSubstr("\nmain.cpp:2"));
+  EXPECT_THAT(reason, HasSubstr("absent()"));
+}
+
 TEST(Sources, ABuildCanBeStopped) {
   const Workspace workspace;
   workspace.write("stopped.cu", "int main() {}\n");

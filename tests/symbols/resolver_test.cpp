@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/run/build/command.h"
+#include "core/run/installation.h"
 #include "core/symbols/elf_file.h"
 #include "core/symbols/file_text.h"
 #include "tests/run/workspace.h"
@@ -143,6 +144,25 @@ TEST_F(Scopes, OptimisedCodeKeepsItsLinesAndArrays) {
   EXPECT_THAT(variablesAt(3), Contains("char[64] line here"));
   EXPECT_THAT(launchFrames(), ElementsAre("main scopes.cu:62", "main scopes.cu:63"));
   EXPECT_FALSE(run.all<trace::Run>().at(0).unoptimised);
+}
+
+TEST(Resolver, AReadyMadeProgramHasLinesAndColumnsFromAnyFolder) {
+  const run::Workspace workspace;
+  workspace.write("src/ready.c",
+                  "int cudaFree(void*);\nint main(void) {\n  float cells[2];\n    cudaFree(cells);\n}\n");
+  const std::string emulator = run::installedPart("libmemlane-emulator.so");
+  const run::Words compile = {
+      "gcc",    "-gdwarf-5", "ready.c", "-o",       "../ready",
+      emulator, "-Xlinker",  "-rpath",  "-Xlinker", std::filesystem::path(emulator).parent_path()};
+  ASSERT_TRUE(run::runCommand({compile, workspace.path() / "src"}).succeeded);
+  const run::Recorded run = workspace.record({.program = "ready", .programIsEmulated = true});
+
+  EXPECT_TRUE(run.all<trace::Run>().at(0).hasDebugInfo);
+  EXPECT_FALSE(run.all<trace::Run>().at(0).checksHostAccesses);
+  const trace::Frame frame = run.all<Stack>().at(0).frames.at(0);
+  EXPECT_EQ(run.where(frame.location), "src/ready.c:4");
+  EXPECT_EQ(frame.location.column, 5U);
+  EXPECT_EQ(frame.variables.at(0).address, std::get<trace::Free>(run.all<Call>().at(0).action).address);
 }
 
 TEST(Resolver, WithoutDebugInformationFramesHaveANameAndAnExtent) {

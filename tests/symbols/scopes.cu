@@ -36,8 +36,8 @@ void sized(int rows, int columns, std::vector<float>& samples) {
   double grid[rows][columns];
   grid[0][0] = 0;
   LOOK_AT(2, grid);
-  int later = 0;
-  (void)later;
+  [[maybe_unused]] int later = 0;
+  samples[0] = 1;
 }
 
 void aligned() {

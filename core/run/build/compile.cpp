@@ -87,6 +87,7 @@ class Job {
   void chooseHostFlags() {
     const Flags& flags = unit_->flags;
     forHost_.assign(record::kHostCompilerFlags.begin(), record::kHostCompilerFlags.end());
+    forHost_.emplace_back("-gdwarf-4");  // given version 5, ld names the staged file in its messages
     forHost_.push_back("-O" + (flags.optimisation.empty() ? "0" : flags.optimisation));
     if (fs::path(unit_->source).is_relative()) forHost_.push_back("-fmacro-prefix-map=" + root_.string() + "=");
     for (const auto& folder : flags.includeFolders) append(forHost_, {"-I", root_ / folder});

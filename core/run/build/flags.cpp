@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/split.hpp>
 #include <charconv>
 
 #include "core/run/run.h"
@@ -64,8 +65,20 @@ void nameArchitecture(Flags& flags, const std::string& value) {
   if (number != 0 && (flags.architecture == 0 || number < flags.architecture)) flags.architecture = number;
 }
 
-void passToLinker(Flags& flags, const std::string& value) {
-  for (const std::string& word : splitQuoted(value, ", ")) append(flags.forLinker, {"-Xlinker", word});
+void passToLinker(Flags& flags, const std::string& word) {
+  const bool writesElsewhere = word.starts_with("--dependency-file=") || word.starts_with("-Map=");
+  const bool strips = word == "-s" || word == "-S" || word.starts_with("--strip-");
+  if (!writesElsewhere && !strips) append(flags.forLinker, {"-Xlinker", word});
+}
+
+/// nvcc's lists may be split by spaces too, since it hands them to a shell.
+template <Dialect dialect>
+void passListToLinker(Flags& flags, const std::string& list) {
+  Words words;
+  boost::split(words, list, [](char letter) { return letter == ',' || (dialect == Dialect::Nvcc && letter == ' '); });
+  for (const std::string& word : words) {
+    if (!word.empty()) passToLinker(flags, word);
+  }
 }
 
 void passToHost(Flags& flags, const std::string& value) { readInto(flags, splitQuoted(value, ", "), Dialect::Host); }
@@ -95,7 +108,7 @@ constexpr auto kNvccOptions = std::to_array<Option>({
     {"-ccbin --compiler-bindir ", Value::Separate, set<&Flags::hostCompiler>},
     {"-odir --output-directory ", Value::Separate, set<&Flags::outputFolder>},
     {"-Xcompiler --compiler-options ", Value::Separate, passToHost},
-    {"--linker-options ", Value::Separate, passToLinker},
+    {"-Xlinker --linker-options ", Value::Separate, passListToLinker<Dialect::Nvcc>},
     {"--output-file ", Value::Separate, set<&Flags::output>},
     {"--optimize ", Value::Separate, set<&Flags::optimisation>},
     {"--x ", Value::Separate, set<&Flags::language>},
@@ -134,7 +147,7 @@ constexpr auto kHostOptions = std::to_array<Option>({
     {"-l ", Value::Joined, add<&Flags::libraries>},
     {"-O ", Value::Suffix,
      [](Flags& flags, const std::string& level) { flags.optimisation = level.empty() ? "1" : level; }},
-    {"-Wl, ", Value::Suffix, passToLinker},
+    {"-Wl, ", Value::Suffix, passListToLinker<Dialect::Host>},
     {"-g -Werror -flto -fsanitize -fuse-ld -fdiagnostics-color -fdebug-prefix-map -ffile-prefix-map ", Value::Suffix,
      drop},
 });

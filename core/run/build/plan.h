@@ -25,12 +25,14 @@ struct Plan {
   std::vector<Unit> units;
   std::vector<std::filesystem::path> prebuilt;  ///< objects and libraries, by absolute path
   Flags link;                                   ///< its library folders are absolute
+  std::filesystem::path nvcc;                   ///< the one that a project names; empty for the usual one
   std::string notes;                            ///< for the user, a line each
 };
 
 struct Target {
   trace::DeviceKind device = trace::DeviceKind::Emulated;
   std::string gpuArchitecture;  ///< as after -arch=
+  std::string remark;           ///< why a GPU that is there was passed over
 };
 
 struct BuildContext {

@@ -35,8 +35,8 @@ Words withoutRetiredArchitectures(const std::filesystem::path& nvcc, const Words
 int wrap(const std::filesystem::path& program, const std::string& name, Words arguments) {
   ::unsetenv(kWrapperVariable);  // the tools that this one starts are its own affair
   const std::filesystem::path folder = std::filesystem::current_path();
-  const Recipe recipe{toolAt(program.native()), folder, expandResponseFiles(arguments, folder)};
-  if (recipe.tool == Tool::Nvcc) arguments = withoutRetiredArchitectures(program, arguments);
+  const Recipe recipe{program, folder, expandResponseFiles(arguments, folder)};
+  if (recipe.tool() == Tool::Nvcc) arguments = withoutRetiredArchitectures(program, arguments);
   writeDown(recipe);
   arguments.insert(arguments.begin(), name);
   ::execv(program.c_str(), record::pointersTo(arguments).data());

@@ -40,7 +40,7 @@ class Planner {
   void follow(const fs::path& file, std::size_t library) {
     if (!followed_.insert(file).second) return;
     const std::optional<Recipe> recipe = build_->recipeFor(file);
-    if (!recipe || recipe->tool == Tool::None) {
+    if (!recipe || recipe->tool() == Tool::None) {
       if (!recipe && isOwn(file)) unexplained.push_back(file);
       plan.prebuilt.push_back(file);
       return;
@@ -54,7 +54,7 @@ class Planner {
     }
     // A shared library of the project's goes into the program as a static one does.
     if (flags.goal == Flags::Goal::Library && file.extension() != ".o") library = ++libraries_;
-    if (recipe->tool == Tool::Archiver && symbols::ElfFile(file).members().size() > flags.inputs.size()) {
+    if (recipe->tool() == Tool::Archiver && symbols::ElfFile(file).members().size() > flags.inputs.size()) {
       unexplained.push_back(file);  // only some of its members have been seen going in
     }
     for (const std::string& input : flags.inputs) addInput(input, *recipe, flags, library);
@@ -74,8 +74,10 @@ class Planner {
       }
       return;
     }
-    if (language == Language::C && recipe.tool == Tool::CppCompiler && flags.language.empty()) language = Language::Cpp;
-    if (recipe.tool != Tool::Nvcc) flags.forHost.emplace_back("-U__NVCC__");
+    if (language == Language::C && recipe.tool() == Tool::CppCompiler && flags.language.empty())
+      language = Language::Cpp;
+    if (recipe.tool() != Tool::Nvcc) flags.forHost.emplace_back("-U__NVCC__");
+    if (recipe.tool() == Tool::Nvcc) plan.nvcc = recipe.program;
     flags.optimisation.clear();  // optimised code has few variables left to name
     plan.units.push_back({recipe.folder, input, *language, std::move(flags), library});
   }

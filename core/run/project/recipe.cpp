@@ -26,8 +26,8 @@ Flags archiverFlags(const Words& arguments) {
 }  // namespace
 
 Flags Recipe::flags() const {
-  if (tool == Tool::Archiver) return archiverFlags(arguments);
-  return parseFlags(arguments, tool == Tool::Nvcc ? Dialect::Nvcc : Dialect::Host);
+  if (tool() == Tool::Archiver) return archiverFlags(arguments);
+  return parseFlags(arguments, tool() == Tool::Nvcc ? Dialect::Nvcc : Dialect::Host);
 }
 
 std::map<fs::path, std::string> Recipe::products() const {
@@ -47,14 +47,12 @@ std::map<fs::path, std::string> Recipe::products() const {
   return made;
 }
 
-std::string Recipe::text() const {
-  return joinQuoted(Words{std::string(1, static_cast<char>(tool)), folder}) + joinQuoted(arguments);
-}
+std::string Recipe::text() const { return joinQuoted(Words{program, folder}) + joinQuoted(arguments); }
 
 Recipe Recipe::fromText(std::string_view text) {
   const Words words = splitQuoted(text);
   if (words.size() < 2) return {};
-  return {static_cast<Tool>(words[0][0]), words[1], {words.begin() + 2, words.end()}};
+  return {words[0], words[1], {words.begin() + 2, words.end()}};
 }
 
 }  // namespace memlane::run

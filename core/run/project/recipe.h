@@ -10,10 +10,11 @@ namespace memlane::run {
 
 /// One call of a compiler or archiver, with its response files expanded.
 struct Recipe {
-  Tool tool = Tool::None;
+  std::filesystem::path program;  ///< empty for a file that came ready-made
   std::filesystem::path folder;
   Words arguments;
 
+  [[nodiscard]] Tool tool() const { return toolAt(program.native()); }
   /// An archiver's call reads as one that makes a Library.
   [[nodiscard]] Flags flags() const;
   /// By real path, the files that it makes; with each object, the source that it is made from.

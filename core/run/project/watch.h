@@ -11,7 +11,7 @@ inline constexpr const char* kWrapperVariable = "MEMLANE_COMPILER_WRAPPER";
 /// The file to which the wrapper adds each Recipe, ended by a null byte.
 inline constexpr const char* kRecipesVariable = "MEMLANE_RECIPES";
 
-enum class Tool : char { None = '-', Nvcc = 'n', CCompiler = 'c', CppCompiler = '+', Archiver = 'a' };
+enum class Tool : char { None, Nvcc, CCompiler, CppCompiler, Archiver };
 
 /// By the program's real path, such as /usr/bin/x86_64-linux-gnu-g++-12.
 constexpr Tool toolAt(std::string_view path) {

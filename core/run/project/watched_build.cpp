@@ -69,11 +69,11 @@ std::map<std::string, std::string> environmentFor(const Toolkit& toolkit, const 
   return environment;
 }
 
-std::string entryFor(const fs::path& file) { return Digest().add(file.native()).addContent(file).name(".recipe"); }
+std::string entryFor(const fs::path& file) { return Digest().add(file.native()).addContent(file).name(".made"); }
 
 /// An archive is often filled by several calls, or by one for the members that changed.
 void addEarlierMembers(Recipe& recipe, const Recipe& earlier, const fs::path& archive) {
-  if (recipe.tool != Tool::Archiver || earlier.tool != Tool::Archiver || earlier.folder != recipe.folder) return;
+  if (recipe.tool() != Tool::Archiver || earlier.tool() != Tool::Archiver || earlier.folder != recipe.folder) return;
   const Words members = symbols::ElfFile(archive).members();
   for (const std::string& input : earlier.flags().inputs) {
     if (std::ranges::count(members, fs::path(input).filename().string()) > 0 &&
@@ -139,8 +139,8 @@ void WatchedBuild::learn(const std::string& recipes) {
   for (std::string text; std::getline(entries, text, '\0');) {
     Recipe recipe = Recipe::fromText(text);
     for (const auto& [file, source] : recipe.products()) {
-      if (recipe.tool == Tool::Archiver) {
-        const std::string latest = Digest().add(file.native()).name(".archive");
+      if (recipe.tool() == Tool::Archiver) {
+        const std::string latest = Digest().add(file.native()).name(".members");
         addEarlierMembers(recipe, Recipe::fromText(context_->cache->read(latest).value_or("")), file);
         context_->cache->write(latest, recipe.text());
       }
