@@ -7,7 +7,7 @@ memlane_library(record_parts
 
 add_library(memlane_record SHARED
   allocator.cpp annotations.cpp call_effects.cpp calls.cpp capture.cpp channel.cpp compiler_hooks.cpp crash.cpp executable.cpp
-  guarded.cpp heap_steps.cpp host_access.cpp privacy.cpp recorder.cpp session.cpp signals.cpp sites.cpp steps.cpp
+  gpu.cpp guarded.cpp heap_steps.cpp host_access.cpp privacy.cpp recorder.cpp session.cpp signals.cpp sites.cpp steps.cpp
   unwind.cpp unwritten.cpp)
 add_library(memlane::record ALIAS memlane_record)
 target_link_libraries(memlane_record PUBLIC memlane::records PRIVATE memlane::record_parts memlane::ring)
@@ -17,4 +17,5 @@ set_target_properties(memlane_record memlane_record_parts PROPERTIES CXX_VISIBIL
 target_link_options(memlane_record PRIVATE -static-libstdc++
   LINKER:--as-needed,--gc-sections,--no-undefined,-z,now,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
+add_subdirectory(cupti)
 add_subdirectory(drain)

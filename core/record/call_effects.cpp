@@ -61,7 +61,7 @@ struct ApplyResult {
   void operator()(const trace::Free& free) const {
     if (const CudaBlock* block = session.blocks.find(free.address)) session.unwritten.forget(block->range);
     session.blocks.remove(free.address);
-    if (call.waitsForDevice) session.ordering.waitForDevice();
+    if (call.waits) session.ordering.waitForDevice();
   }
   void operator()(const trace::Copy& copy) const {
     const CudaBlock* destination = session.blocks.find(call.footprint[0].region.address);
@@ -74,7 +74,7 @@ struct ApplyResult {
     sendUploadedPointers(session, call);
   }
   void operator()(const trace::Fill& fill) const { enqueue(!fill.async && isShared(session, fill.destination)); }
-  void operator()(const trace::Launch& /*launch*/) const { enqueue(false); }
+  void operator()(const trace::Launch& /*launch*/) const { enqueue(call.waits); }
   // Some library calls wait for their result, and which do depends on settings that are not recorded.
   void operator()(const trace::LibraryCall& /*call*/) const { enqueue(true); }
   void operator()(const trace::Order& order) const {

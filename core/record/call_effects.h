@@ -13,7 +13,7 @@ struct OpenCall {
   Site* site = nullptr;
   Footprint footprint;
   bool working = false;  ///< it has work on memory that is not done
-  bool waitsForDevice = false;
+  bool waits = false;
   bool captured = false;
   bool returned = false;
 };

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: MIT
 // A CUDA call, from its start to the end of its work.
-#include "core/record/calls.h"
-
 #include <unordered_map>
 
 #include "core/record/call_effects.h"
+#include "core/record/gpu.h"
 #include "core/record/steps.h"
 
 namespace memlane::record {
@@ -34,6 +33,12 @@ OpenCalls& openCalls() {
 bool isWork(const trace::Action& action) {
   return std::holds_alternative<trace::Copy>(action) || std::holds_alternative<trace::Fill>(action) ||
          std::holds_alternative<trace::Launch>(action) || std::holds_alternative<trace::LibraryCall>(action);
+}
+
+/// For the actions that do not say so themselves: a Free, and a Launch that stands for a copy of an unknown kind.
+bool isBlocking(std::string_view name) {
+  const auto has = [name](std::string_view part) { return name.find(part) != std::string_view::npos; };
+  return !has("Launch") && !has("Async") && (has("Free") || has("Unregister") || has("Memcpy"));
 }
 
 /// The cheap test for trouble: whether the range leaves its block, or has none.
@@ -79,7 +84,7 @@ void captureReturn(Session& session, const OpenCall& call) {
 
 trace::CallId beginCall(std::string_view name, const trace::Action& action, trace::StreamId stream) {
   static std::atomic<trace::CallId> lastUnrecorded = std::numeric_limits<trace::CallId>::max() / 2;
-  ++thisThread.openCalls;
+  enterRuntime();
   if (theSession == nullptr) return ++lastUnrecorded;
   Session& session = *theSession;
   const Entry entry;
@@ -89,7 +94,7 @@ trace::CallId beginCall(std::string_view name, const trace::Action& action, trac
   }
 
   OpenCall call{.action = action, .stream = stream, .site = &currentSite(session), .working = isWork(action)};
-  call.waitsForDevice = std::holds_alternative<trace::Free>(action) && name.find("Async") == std::string_view::npos;
+  call.waits = isBlocking(name);
   std::optional<Capture> capture;
   trace::CallId id = 0;
   {
@@ -137,7 +142,7 @@ void completeWork(trace::CallId call, std::span<const layout::Range> written) {
 }
 
 void endCall(const trace::Result& result) {
-  thisThread.openCalls = std::max(thisThread.openCalls - 1, 0);
+  leaveRuntime();
   Session* session = recording();
   if (session == nullptr) return;
   const Entry entry;

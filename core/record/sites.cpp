@@ -14,6 +14,14 @@ constexpr std::size_t kMostTrails = 64;
 constexpr std::uint64_t kFrameMemory = 512;
 constexpr std::size_t kMostFramesWithMemory = 16;
 
+bool isInNvidiaLibrary(Address pc) {
+  constexpr std::array kNames{"libcublas", "libcusolver", "libcusparse", "libcufft",
+                              "libcurand", "libcudnn",    "libnccl"};
+  const std::string_view path = moduleAt(pc).value_or(Module{}).path;
+  const std::string_view file = path.substr(path.rfind('/') + 1);
+  return std::ranges::any_of(kNames, [&](const char* name) { return file.starts_with(name); });
+}
+
 }  // namespace
 
 Site* Sites::recall(Address rsp) {
@@ -43,6 +51,7 @@ Site& Sites::intern(const std::vector<WalkedFrame>& walked, Address rsp) {
     for (const WalkedFrame& each : kept) {
       site.stack.frames.push_back(each.frame);
       site.hasGrownFrame |= executable_.image.contains(each.frame.pc) && mayHaveGrown(each);
+      site.isInsideLibrary |= isInNvidiaLibrary(each.frame.pc);
     }
   }
   if (rsp != 0) remember(walked, rsp, site);

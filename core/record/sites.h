@@ -15,6 +15,7 @@ namespace memlane::record {
 struct Site {
   trace::RawStack stack;       ///< its id is 0 until it is sent
   bool hasGrownFrame = false;  ///< so the same frames may hold arrays of another length next time
+  bool isInsideLibrary = false;
   std::uint64_t visits = 0;
   std::uint64_t troubles = 0;
 };

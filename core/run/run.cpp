@@ -134,6 +134,8 @@ class Recording {
     append(options.command, request_->arguments);
     if (request_->deviceMemory != 0)
       options.environment["MEMLANE_DEVICE_MEMORY"] = std::to_string(request_->deviceMemory);
+    if (const auto toolkit = isEmulated() ? std::nullopt : Toolkit::find())
+      options.environment["MEMLANE_TOOLKIT"] = toolkit->root();  // where CUPTI is looked for
     options.onRecord = [this](trace::RawRecord&& record) {
       if (const auto* bytes = std::get_if<trace::RawBytes>(&record)) {
         writer_.write(*bytes);

@@ -44,6 +44,8 @@ SCENARIO(endlessRecursionInThread) { std::thread(recurse, 0).join(); }
 
 SCENARIO(endlessRecursionThroughRecorder) {
   opaque(std::malloc(8));
+  char padding[16'000];
+  opaque(+padding);
   call();
   if (opaque(true)) endlessRecursionThroughRecorder();
 }
@@ -161,10 +163,10 @@ SCENARIO(wrecksRing) {
   call();
   std::ifstream maps("/proc/self/maps");
   for (std::string line; std::getline(maps, line);) {
-    if (line.find("memlane-ring") != std::string::npos)
-      *record::pointerTo<Address>(std::stoul(line, nullptr, 16)) = ~0UL / 2;
+    if (line.find("memlane-ring") == std::string::npos) continue;
+    *record::pointerTo<Address>(std::stoul(line, nullptr, 16)) = ~0UL / 2;
+    _exit(0);
   }
-  _exit(0);
 }
 
 }  // namespace subject

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: MIT
+// What a call asks for, as read from the parameters that CUPTI hands over.
+#pragma once
+
+#include <cuda.h>
+
+#include <span>
+#include <string_view>
+
+#include "core/record/address.h"
+#include "core/trace/calls.h"
+
+namespace memlane::record::cupti {
+
+enum class Role : std::uint8_t {
+  Ordinary,
+  Query,          ///< its action holds only if it succeeds
+  IfItFails,      ///< it is of no interest otherwise
+  Launch,         ///< the action still lacks its kernel and arguments
+  UnseenWork,     ///< it may write any device memory
+  FindsSymbol,    ///< stores a variable's address at `resultAt`
+  BeginsCapture,  ///< of a graph
+  EndsCapture,
+  DestroysStream,
+};
+
+struct KernelArguments {
+  const void* kernel = nullptr;  ///< a CUfunction, a CUkernel, or in the runtime's calls a launch stub
+  void** pointers = nullptr;
+  void** extra = nullptr;
+};
+
+struct Request {
+  trace::Action action;
+  Role role = Role::Ordinary;
+  Address resultAt = 0;  ///< where an address is returned
+  Address pitchAt = 0;
+  Address registered = 0;
+  Address symbol = 0;
+  KernelArguments arguments;
+  CUstream stream = nullptr;
+};
+
+struct Translation {
+  std::string_view function;  ///< without CUPTI's version, and without _ptds or _ptsz
+  Request (*translate)(const void* parameters);
+};
+
+std::span<const Translation> runtimeTranslations();
+std::span<const Translation> driverTranslations();
+
+/// A row of a table. The expression makes a Request from `p`, which is a PARAMETERS_params.
+#define MEMLANE_TRANSLATE(function, parameters, ...)        \
+  Translation {                                             \
+    function, [](const void* raw) {                         \
+      const auto& p = *static_cast<const parameters*>(raw); \
+      return onStreamOf(p, __VA_ARGS__);                    \
+    }                                                       \
+  }
+
+template <class Parameters>
+Request onStreamOf(const Parameters& parameters, Request request) {
+  if constexpr (requires { parameters.stream; }) request.stream = parameters.stream;
+  if constexpr (requires { parameters.hStream; }) request.stream = parameters.hStream;
+  return request;
+}
+
+/// A pointer or a CUdeviceptr.
+struct AnyAddress {
+  AnyAddress(const void* pointer) : value(addressOf(pointer)) {}
+  AnyAddress(CUdeviceptr address) : value(address) {}
+  Address value;
+};
+
+inline Region bytesAt(AnyAddress start, std::uint64_t size) { return {start.value, size}; }
+
+inline Region rowsAt(AnyAddress start, std::uint64_t pitch, std::uint64_t width, std::uint64_t height) {
+  return {start.value, width, height, 1, pitch};
+}
+
+inline Request only(Role role) { return {trace::OtherCall{}, role}; }
+
+inline Request allocation(trace::MemoryKind kind, const void* holder, std::uint64_t size) {
+  return {.action = trace::Allocate{kind, addressOf(holder), size}, .resultAt = addressOf(holder)};
+}
+
+inline Request pitchedAllocation(const void* holder, const void* pitch, std::uint64_t width, std::uint64_t height,
+                                 std::uint64_t depth = 1) {
+  return {.action = trace::Allocate{trace::MemoryKind::Device, addressOf(holder), width, height, depth, true},
+          .resultAt = addressOf(holder),
+          .pitchAt = addressOf(pitch)};
+}
+
+inline Request registration(const void* start, std::uint64_t size) {
+  return {.action = trace::Allocate{trace::MemoryKind::Registered, 0, size}, .registered = addressOf(start)};
+}
+
+inline Request release(trace::MemoryKind kind, AnyAddress block) { return {trace::Free{kind, block.value}}; }
+
+inline Request order(trace::Order::Kind kind, const void* event = nullptr, Role role = Role::Ordinary) {
+  return {trace::Order{kind, addressOf(event)}, role};
+}
+
+inline Request launch(KernelArguments arguments, trace::Dim3 grid, trace::Dim3 block, std::uint64_t sharedBytes) {
+  return {.action = trace::Launch{0, grid, block, sharedBytes}, .role = Role::Launch, .arguments = arguments};
+}
+
+inline Request symbolSearch(const void* result, const void* symbol) {
+  return {.role = Role::FindsSymbol, .resultAt = addressOf(result), .symbol = addressOf(symbol)};
+}
+
+}  // namespace memlane::record::cupti

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: MIT
+#include "core/record/gpu.h"
+
+#include "core/record/session.h"
+
+namespace memlane::record {
+namespace {
+
+std::vector<RegisteredSymbol>& symbols() {
+  static auto& all = *new std::vector<RegisteredSymbol>;
+  return all;
+}
+
+}  // namespace
+
+void enterRuntime() { ++thisThread.openCalls; }
+
+void leaveRuntime() { thisThread.openCalls = std::max(thisThread.openCalls - 1, 0); }
+
+bool isInsideLibrary() {
+  const Entry entry;
+  Session* session = recording();
+  return session != nullptr && currentSite(*session).isInsideLibrary;
+}
+
+void registerSymbol(const RegisteredSymbol& symbol) {
+  const Entry entry;
+  const Lock lock;
+  symbols().push_back(symbol);
+  declareSymbol({symbol.name, symbol.kind, addressOf(symbol.standIn), 0, symbol.size});
+}
+
+std::vector<RegisteredSymbol> registeredSymbols() {
+  const Entry entry;
+  const Lock lock;
+  return symbols();
+}
+
+}  // namespace memlane::record
