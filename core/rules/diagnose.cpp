@@ -85,10 +85,19 @@ class Examiner {
       return std::nullopt;
     }
     std::optional<Ledger::Entry> entry = judgeCall(inquiry);
-    if (entry && wrecksHost(inquiry)) ledger_.addHarm(*entry, {Harm::Kind::Host});
+    if (entry) addOverrunHarm(inquiry, *entry);
     judgeKernel(inquiry, entry);
     if (entry) entryBySite_[step.call.stack] = {*entry, inTrouble || leavesVariable(history_, inquiry.index())};
     return entry;
+  }
+
+  void addOverrunHarm(const Inquiry& inquiry, Ledger::Entry entry) {
+    if (wrecksHost(inquiry)) ledger_.addHarm(entry, {Harm::Kind::Host});
+    for (const Use& use : inquiry.uses()) {
+      // An offset can take a call clean out of the block that it was meant to fill.
+      if (use.access != Access::Read && use.overruns())
+        ledger_.addHarm(entry, {Harm::Kind::Contents, use.block->range});
+    }
   }
 
   std::optional<Ledger::Entry> judgeCall(const Inquiry& inquiry) {
@@ -115,6 +124,7 @@ class Examiner {
 
   Ledger::Entry enter(const Rule& rule, Claim claim, std::optional<Ledger::Entry> sibling = std::nullopt) {
     claim.finding.rule = rule.name;
+    claim.counts = history_.step(claim.finding.step).as<trace::HostAccess>() == nullptr;
     claim.addNotes(circumstances(Inquiry(program_, claim.finding.step), claim.finding));
     return ledger_.enter(std::move(claim), sibling);
   }

@@ -3,7 +3,7 @@
 namespace memlane::rules {
 namespace {
 
-constexpr std::size_t kMostNotes = 8;
+constexpr std::size_t kMostSymptoms = 3;
 constexpr std::size_t kMostHarms = 1024;
 
 bool onSameLine(trace::Location a, trace::Location b) { return a.source == b.source && a.line == b.line; }
@@ -37,7 +37,8 @@ Ledger::Entry Ledger::enter(Claim claim, std::optional<Entry> sibling) {
   const Finding& later = claim.finding;
   Finding& first = claims_[entry].finding;
   if (isRepeat(first, later) && (later.step != first.step || later.message == first.message)) {
-    if (later.step != first.step) first.count += later.count;
+    if (later.step != first.step && claim.counts) first.count += later.count;
+    first.severity = std::max(first.severity, later.severity);
     claims_[entry].onlyIfHarmful &= claim.onlyIfHarmful;
   } else if (!claim.onlyIfHarmful && later.severity != Severity::Note) {
     addSymptom(entry, {later.location, (later.step == first.step ? "also, " : "later, ") + later.message, later.step},
@@ -54,7 +55,7 @@ void Ledger::addSymptom(Entry entry, Note note, Severity severity) {
     const bool sameTrouble = each.step != note.step && each.message.starts_with("later, ");
     return onSameLine(each.location, note.location) && (each.message == note.message || sameTrouble);
   });
-  if (!told && finding.notes.size() < kMostNotes) finding.notes.push_back(std::move(note));
+  if (!told && symptoms_[entry]++ < kMostSymptoms) finding.notes.push_back(std::move(note));
 }
 
 void Ledger::addHarm(Entry entry, Harm harm) {

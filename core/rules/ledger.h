@@ -27,6 +27,7 @@ class Ledger {
 
   std::vector<Claim> claims_;
   std::vector<std::pair<Harm, Entry>> harms_;
+  std::map<Entry, std::size_t> symptoms_;
 };
 
 }  // namespace memlane::rules

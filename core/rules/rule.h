@@ -33,6 +33,7 @@ struct Claim {
   Finding finding;
   std::vector<Harm> causes;
   std::vector<Harm> follows;   ///< if an earlier finding caused one of these, this becomes a note of it
+  bool counts = true;          ///< not so for host accesses, which are recorded once a site
   bool onlyIfHarmful = false;  ///< the program seems to handle it; reported only if a symptom follows
 };
 

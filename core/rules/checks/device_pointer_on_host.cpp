@@ -15,7 +15,8 @@ Claim about(const Inquiry& inquiry, const Target& target, std::string message, s
 Verdict onCrash(const Inquiry& inquiry, const trace::Crash& crash) {
   const Target target = inquiry.targetOnLine(crash.address);
   if (!crash.addressKnown || !target.onDevice()) return std::nullopt;
-  const std::string& library = inquiry.history().stack(inquiry.index()).library;
+  const std::string& function = inquiry.history().stack(inquiry.index()).library;
+  const std::string library = function.substr(0, function.find("::_"));
   Claim claim =
       about(inquiry, target,
             fmt::format("{} points to device memory, which the host cannot reach, and {} {} it", target.name,

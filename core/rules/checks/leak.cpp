@@ -80,10 +80,11 @@ std::vector<Claim> atEnd(const Program& program) {
     return ours && !freed && block.allocated != kNoStep && history.stack(block.allocated).library.empty() &&
            history.location(block.allocated).line != 0;
   };
-  // After a sticky error nothing can be freed.
-  if (std::ranges::none_of(history.allocations(), isLeft) || isStickyError(history.step(history.stepCount() - 1)) ||
-      isStickyError(last.step()))
-    return {};
+  if (std::ranges::none_of(history.allocations(), isLeft)) return {};
+  for (StepIndex step = 0; step < history.stepCount(); ++step) {
+    // After a sticky error nothing can be freed.
+    if (isStickyError(history.step(step))) return {};
+  }
   const auto words = last.index() == kNoStep ? std::nullopt : possiblePointers(last);
 
   std::map<std::tuple<bool, trace::SourceId, std::uint32_t>, std::vector<const Allocation*>> bySite;

@@ -93,7 +93,8 @@ Verdict wrongPitch(const Inquiry& inquiry, const Use& use) {
 
 Verdict wrongExtent(const Inquiry& inquiry, const Use& use) {
   const auto rows = trueRows(inquiry, use);
-  const trace::Type& element = inquiry.type(use.element);
+  const Use* other = inquiry.opposite(use);
+  const trace::Type& element = inquiry.type(use.element != 0 || other == nullptr ? use.element : other->element);
   if (!rows || !use.atStart() || element.size == 0) return std::nullopt;
   const Region& asked = use.region;
   if (use.overruns() && element.size > 1 && asked.height == rows->height * element.size) {
@@ -118,7 +119,6 @@ Verdict wrongExtent(const Inquiry& inquiry, const Use& use) {
                     extentOf(inquiry, use), inquiry.callName(), counted(asked.height, "row"), sized(asked.width)),
         "give the allocation and the copy the same width, one row in bytes, and the same height, the number of rows");
   }
-  const Use* other = inquiry.opposite(use);
   const auto miscount = explainSize(inquiry, inquiry.sizeText().bytes, asked.width, rows->width, element);
   // A crop to a quarter of the width is legal, but then the other side's rows are that narrow too.
   const bool otherAgrees = other == nullptr || other->region.pitch >= rows->width || asked.width % element.size != 0 ||

@@ -75,7 +75,10 @@ KernelAccess tie(const Inquiry& inquiry, const trace::KernelFault& fault, const 
     type = argument.type;
   }
   for (const Pointer& pointer : inquiry.moment().pointers()) {
-    if (likelihood(pointer.value, pointer.name) <= best || !isInDeviceReach(inquiry, pointer)) continue;
+    if (likelihood(pointer.value, pointer.name) <= best) continue;
+    const bool isSymbol = inquiry.moment().blockAt(pointer.location)->kind == MemoryKind::Symbol;
+    if (!isInDeviceReach(inquiry, pointer) && (!isSymbol || !lineMentions(inquiry, fault.location, pointer.name)))
+      continue;
     best = likelihood(pointer.value, pointer.name);
     access.target = inquiry.target(pointer.value);
     access.isArgument = false;

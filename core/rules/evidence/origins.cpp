@@ -29,17 +29,17 @@ std::vector<Note> originNotes(const Inquiry& inquiry, const Target& target) {
   }
   const StepIndex step = block.allocation->allocated;
   if (step == kNoStep) return {};
+  const std::string how = inquiry.history().stack(step).library.empty() ? " with " + inquiry.history().label(step) : "";
   return {{inquiry.history().location(step),
-           fmt::format("{} is allocated here with {}: {}", subject, inquiry.history().label(step),
-                       extentOf(inquiry, target)),
-           step}};
+           fmt::format("{} is allocated here{}: {}", subject, how, extentOf(inquiry, target)), step}};
 }
 
 std::vector<Note> freedNotes(const Inquiry& inquiry, const Target& target) {
   if (target.freed == nullptr || target.freed->freed == kNoStep) return {};
   const Inquiry freeing(inquiry.program(), target.freed->freed);
   const Target then = freeing.target(target.freed->range.address, freeing.text().argument(0));
-  std::string message = fmt::format("{} is freed here by {}", then.name, freeing.callName());
+  const std::string message = fmt::format(
+      "{} is freed here by {}", then.text.empty() ? then.name : then.text.bare().spelled(), freeing.callName());
   const auto& frames = inquiry.history().stack(freeing.index()).frames;
   std::vector<Note> notes{{freeing.location(), message, freeing.index()}};
   if (frames.size() > 1 && frames[1].location.line != 0) {
@@ -64,7 +64,10 @@ StepIndex lastWriter(const Inquiry& inquiry, Range range) {
 bool isNeverSet(const Inquiry& inquiry, const Pointer* pointer) {
   const Block* home = pointer != nullptr ? inquiry.moment().blockAt(pointer->location) : nullptr;
   if (home == nullptr || home->kind != MemoryKind::Stack || home->variable->isParameter) return false;
-  if (inquiry.type(home->type).kind != TypeKind::Pointer) return false;
+  if (inquiry.type(home->type).kind != TypeKind::Pointer || inquiry.type(home->type).isReference) return false;
+  if (inquiry.history().allocationAt(pointer->value, before(inquiry.index())) != nullptr &&
+      inquiry.step().succeeded() && inquiry.step().faults.empty())
+    return false;
   const Code& code = inquiry.program().code(home->variable->declared.source);
   // A range-for variable is set without a sign of it.
   return !code.maySet(home->name, home->variable->declared.line) &&

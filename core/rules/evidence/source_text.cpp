@@ -16,8 +16,9 @@ bool isAssignment(std::string_view rest) { return rest.starts_with('=') && !rest
 bool startsStatement(std::string_view before) {
   before = trimmedEnd(before);
   const std::string_view lastLine = trimmedStart(before.substr(before.rfind('\n') + 1));
-  return before.empty() || std::string_view(";{})").find(before.back()) != kNowhere || before.ends_with("else") ||
-         lastLine.starts_with('#');
+  const bool followsPointerCast = before.ends_with("*)");
+  return before.empty() || (std::string_view(";{})").find(before.back()) != kNowhere && !followsPointerCast) ||
+         before.ends_with("else") || lastLine.starts_with('#');
 }
 
 }  // namespace
@@ -165,8 +166,15 @@ bool Code::maySet(std::string_view name, std::uint32_t line) const {
   const std::vector<std::size_t> places = occurrencesAround(name, line, false);
   return places.empty() || std::ranges::any_of(places, [&](std::size_t start) {
            const std::string_view rest = trimmedStart(code.substr(start + name.size()));
-           return isAssignment(rest) || rest.starts_with('{') || rest.starts_with('(') ||
-                  trimmedEnd(code.substr(0, start)).ends_with('&');
+           const std::string_view before = trimmedEnd(code.substr(0, start));
+           const std::string_view statement = before.substr(before.find_last_of(";{}") + 1);
+           // The user's own functions and macros may take it by reference.
+           const bool isHandedOn = (before.ends_with('(') || before.ends_with(',')) &&
+                                   (rest.starts_with(',') || rest.starts_with(')')) &&
+                                   statement.find("cuda") == kNowhere && statement.find(">>>") == kNowhere &&
+                                   occurrencesOf(statement, "free").empty();
+           return isAssignment(rest) || rest.starts_with('{') || rest.starts_with('(') || before.ends_with('&') ||
+                  isHandedOn;
          });
 }
 

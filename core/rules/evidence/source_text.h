@@ -55,7 +55,7 @@ class Code {
   [[nodiscard]] bool mentions(std::uint32_t line, std::string_view identifier) const;
   /// The value that `name` has at `line`, if one assignment or #define alone can have given it.
   [[nodiscard]] Snippet definitionOf(std::string_view name, std::uint32_t line) const;
-  /// False if the function around `line` nowhere assigns or initialises `name`, or takes its address.
+  /// False if the function around `line` nowhere assigns `name`, takes its address or hands it to a function.
   [[nodiscard]] bool maySet(std::string_view name, std::uint32_t line) const;
   /// A comment on the line, or alone on the line above, says `memlane: ignore RULE`.
   [[nodiscard]] bool ignores(std::uint32_t line, std::string_view rule) const;

@@ -122,7 +122,12 @@ Target Inquiry::describe(Address address, Snippet text, const Pointer* holder, c
     target.name = address == 0 ? "the pointer" : fmt::format("the pointer {:#x}", address);
   }
   const bool holderIsTheBlocks = holder != nullptr && type(target.element).size > 0;
-  if (block != nullptr && !holderIsTheBlocks) target.element = replay::innermostElement(history(), block->type);
+  if (block == nullptr || holderIsTheBlocks) return target;
+  target.element = replay::innermostElement(history(), block->type);
+  const std::uint64_t size = type(target.element).size;
+  if (size > 0 && (address - block->range.address) % size != 0 && type(target.element).kind == TypeKind::Struct) {
+    target.element = moment().fieldAt(address).value_or(replay::Field()).type;
+  }
   return target;
 }
 

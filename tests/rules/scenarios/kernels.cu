@@ -1,0 +1,153 @@
+// Mistakes in kernels, in their launches, and in waiting for them.
+#include "scenario.cuh"
+
+__global__ void difference(const int* in, int* out) {
+  out[threadIdx.x] = in[(int)threadIdx.x] - in[(int)threadIdx.x - 1];  // finds kernel-out-of-bounds: in[-1] readings
+}
+SCENARIO(beforeTheStart) {
+  int *changes, *readings;
+  cudaMalloc(&changes, 512);
+  cudaMalloc(&readings, 512);
+  cudaMemset(readings, 0, 512);
+  for (int pass = 0; pass < 100; ++pass) difference<<<1, 128>>>(readings, changes);
+  cudaFree(changes);
+  cudaFree(readings);
+}
+
+__global__ void fillUnguarded(int* a, int* b) {
+  a[threadIdx.x] = 1;  // finds kernel-out-of-bounds: a[128] second
+  b[threadIdx.x] = 2;
+}
+SCENARIO(intoTheNextBlock) {
+  int *first, *second;
+  cudaMalloc(&first, 128 * sizeof(int));
+  cudaMalloc(&second, 128 * sizeof(int));
+  fillUnguarded<<<1, 160>>>(first, second);
+  cudaFree(first);
+  cudaFree(second);
+}
+
+__global__ void stage(int* out) {
+  extern __shared__ int staged[];
+  staged[threadIdx.x] = threadIdx.x;  // finds kernel-out-of-bounds: staged dynamic
+  __syncthreads();
+  out[threadIdx.x] = staged[63 - threadIdx.x];
+}
+SCENARIO(dynamicSharedInElements) {
+  int* d;
+  cudaMalloc(&d, 256);
+  stage<<<1, 64, 64>>>(d);
+  cudaFree(d);
+}
+
+__global__ void reduceWithoutBarrier(int* out) {
+  __shared__ int partial[128];
+  partial[threadIdx.x] = 1;
+  __syncthreads();
+  for (int half = 64; half > 0; half /= 2) {
+    if (threadIdx.x < half) partial[threadIdx.x] += partial[threadIdx.x + half];  // finds shared-race: partial
+  }
+  if (threadIdx.x == 0) *out = partial[0];
+}
+SCENARIO(reductionWithoutBarrier) {
+  int* d;
+  cudaMalloc(&d, sizeof(int));
+  reduceWithoutBarrier<<<1, 128>>>(d);
+  cudaFree(d);
+}
+
+__global__ void countInShared(int* out) {
+  __shared__ int total;
+  atomicAdd(&total, 1);  // finds uninitialized-read: total
+  __syncthreads();
+  *out = total;
+}
+SCENARIO(sharedNeverCleared) {
+  int* d;
+  cudaMalloc(&d, sizeof(int));
+  countInShared<<<1, 64>>>(d);
+  cudaFree(d);
+}
+
+__global__ void square(const int* in, int* out) {
+  out[threadIdx.x] = in[threadIdx.x] * in[threadIdx.x];  // finds uninitialized-read: input
+}
+SCENARIO(uploadForgotten) {
+  int result[8], *input, *output;
+  cudaMalloc(&input, sizeof result);
+  cudaMalloc(&output, sizeof result);
+  square<<<1, 8>>>(input, output);
+  cudaMemcpy(result, output, sizeof result, cudaMemcpyDeviceToHost);
+  printf("%d\n", result[3]);
+  cudaFree(input);
+  cudaFree(output);
+}
+
+__global__ void setAll(int* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
+SCENARIO(tooManyThreads) {
+  const int n = 2000;
+  std::vector<int> result(n);
+  int* d;
+  cudaMalloc(&d, n * sizeof(int));
+  setAll<<<1, n>>>(d);  // finds invalid-launch: 2000
+  cudaMemcpy(result.data(), d, n * sizeof(int), cudaMemcpyDeviceToHost);
+  printf("%d\n", result[0]);
+  cudaFree(d);
+}
+
+SCENARIO(launchErrorOnlyPrinted) {
+  int* d;
+  cudaMalloc(&d, 64 * 64 * sizeof(int));
+  setAll<<<1, dim3(64, 64)>>>(d);  // finds invalid-launch: 4096
+  puts(cudaGetErrorString(cudaGetLastError()));
+  cudaFree(d);
+}
+
+SCENARIO(managedReadTooSoon) {
+  int* shared;
+  cudaMallocManaged(&shared, 256);
+  setAll<<<1, 64>>>(shared);
+  printf("%d\n", shared[5]);  // finds missing-sync: shared setAll
+  cudaFree(shared);
+}
+
+SCENARIO(stagingBufferRefilledTooSoon) {
+  int *staging, *d;
+  cudaMallocHost(&staging, sizeof(int));
+  cudaMalloc(&d, 4 * sizeof(int));
+  for (int i = 0; i < 4; ++i) {
+    *staging = i;  // finds missing-sync: staging
+    cudaMemcpyAsync(d + i, staging, sizeof(int), cudaMemcpyHostToDevice);
+  }
+  cudaFree(d);
+  cudaFreeHost(staging);
+}
+
+SCENARIO(allocationFailureOnlyPrinted) {
+  int* d = nullptr;
+  if (cudaMalloc(&d, size_t(1) << 45) != cudaSuccess) puts("no memory");  // finds out-of-memory: d
+  setAll<<<1, 8>>>(d);
+  cudaDeviceSynchronize();
+}
+
+SCENARIO(twoIndependentMistakes) {
+  int host[8] = {}, *a, *b = nullptr;
+  cudaMalloc(&a, sizeof host);
+  cudaMemcpy(a, host, sizeof host, cudaMemcpyDeviceToHost);  // finds copy-direction: a
+  // fix: cudaMemcpy(a, host, sizeof host, cudaMemcpyHostToDevice);
+  cudaMemcpy(b, host, sizeof host, cudaMemcpyHostToDevice);  // finds unallocated-pointer: b
+  cudaFree(a);
+}
+
+int depthOf(int n) { return depthOf(n + 1) + 1; }  // finds stack-overflow: depthOf
+SCENARIO(endlessRecursion) {
+  printf("%d\n", depthOf(0));
+}
+
+void fillOneTooMany(int* values, int count) {
+  for (int i = 0; i <= count; ++i) values[i] = i;  // finds host-out-of-bounds: values[10] marks
+}
+SCENARIO(vectorOverrunInHelper) {
+  std::vector<int> marks(10);
+  fillOneTooMany(marks.data(), 10);
+}
