@@ -133,9 +133,11 @@ int dispatch(const std::vector<std::string>& words) {
   explainCommand.add_option("rule", rule, "As named in a finding")->type_name("RULE")->check(checkRule);
   explainCommand.callback([&] { status = explain(rule); });
 
-  app.add_subcommand("doctor", "Say what works on this machine, and how to mend the rest")->callback([&] {
-    status = doctor();
-  });
+  bool fetchesNvcc = false;
+  CLI::App& doctorCommand = *app.add_subcommand("doctor", "Say what works on this machine, and how to mend the rest");
+  doctorCommand.add_flag("--fetch-nvcc", fetchesNvcc, "First fetch a CUDA toolkit into your home folder");
+  doctorCommand.callback([&] { status = doctor(fetchesNvcc); });
+
   app.footer(kExamples);  // last, or each subcommand would inherit it
 
   const auto end = words[0] == "run" ? std::ranges::find(words, "--") : words.end();

@@ -33,7 +33,9 @@ int run(RunOptions options);
 int report(const std::filesystem::path& trace, const ReportOptions& options);
 /// With no rule, lists them all.
 int explain(const std::string& rule);
-int doctor();
+int doctor(bool fetchesNvcc);
+/// If there is no nvcc and someone is at the terminal, asks whether to fetch one.
+void offerNvcc();
 
 /// Replaces this process by memlane-gui.
 [[noreturn]] void becomeWindow(const std::vector<std::string>& arguments);

@@ -1,11 +1,38 @@
 #include <fmt/format.h>
+#include <unistd.h>
+
+#include <iostream>
 
 #include "app/memlane/commands.h"
+#include "core/record/drain/child.h"
+#include "core/run/build/toolkit.h"
 #include "core/run/checkup.h"
+#include "core/run/installation.h"
 
 namespace memlane::cli {
+namespace {
 
-int doctor() {
+void fetchNvcc() {
+  record::Child fetch({.command = {run::installedPart("fetch-toolkit"), run::Toolkit::fetchFolder()},
+                       .environment = record::ownEnvironment(),
+                       .output = STDERR_FILENO});
+  if (fetch.wait() != 0)
+    throw run::RequestError("nvcc could not be fetched; that needs the network, and micromamba or python3-venv");
+}
+
+}  // namespace
+
+void offerNvcc() {
+  if (::isatty(STDIN_FILENO) == 0 || ::isatty(STDERR_FILENO) == 0 || run::Toolkit::find()) return;
+  fmt::print(stderr, "memlane: nvcc is not installed. Fetch it into {} (about 1.5 GB, under NVIDIA's licence)? [y/N] ",
+             run::Toolkit::fetchFolder().string());
+  std::string answer;
+  std::getline(std::cin, answer);
+  if (answer.starts_with('y') || answer.starts_with('Y')) fetchNvcc();
+}
+
+int doctor(bool fetchesNvcc) {
+  if (fetchesNvcc) fetchNvcc();
   bool isWell = true;
   for (const run::Check& check : run::checkMachine()) {
     const char* verdict = check.isNeeded ? "FAIL" : "no";

@@ -97,6 +97,7 @@ void recordWithStatus(run::Request request) {
 
 int run(RunOptions options) {
   const fs::path firstInput = readInputs(options);
+  if (options.request.program.empty() || !options.request.buildCommand.empty()) offerNvcc();
   fs::path& trace = options.request.trace;
   std::optional<run::TemporaryFolder> folder;
   if (trace.empty())

@@ -1,15 +1,13 @@
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
-#include <cstdio>
 #include <system_error>
 
 #include "app/memlane/commands.h"
 #include "core/record/drain/child.h"
 #include "core/run/build/words.h"
 #include "core/run/installation.h"
+#include "core/run/interrupt_catcher.h"
 
 namespace memlane::cli {
 
@@ -21,16 +19,8 @@ void becomeWindow(const std::vector<std::string>& arguments) {
 }
 
 void showInWindow(const std::filesystem::path& trace) {
-  run::Words words = {run::installedProgram("memlane-gui"), "open", absolute(trace)};
-  const pid_t window = ::fork();
-  if (window == 0) {
-    ::execv(words[0].c_str(), record::pointersTo(words).data());
-    std::perror(words[0].c_str());
-    ::_exit(kCannotDoTheJob);
-  }
-  // These close the window. memlane outlives it, to remove a temporary trace.
-  for (const int signal : {SIGINT, SIGHUP}) std::signal(signal, SIG_IGN);
-  ::waitpid(window, nullptr, 0);
+  const run::InterruptCatcher catcher;  // Ctrl-C closes the window, and memlane outlives it to remove a temporary trace
+  record::Child({{run::installedProgram("memlane-gui"), "open", absolute(trace)}, record::ownEnvironment()}).wait();
 }
 
 }  // namespace memlane::cli

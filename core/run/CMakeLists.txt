@@ -8,6 +8,9 @@ memlane_library(build
   PRIVATE memlane::symbols fmt::fmt PkgConfig::XXHASH)
 set_property(SOURCE build/toolkit.cpp PROPERTY COMPILE_DEFINITIONS MEMLANE_TOOLKIT_BIN="${CUDAToolkit_BIN_DIR}")
 configure_file(build/registration.h ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/registration.h COPYONLY)
+foreach(file fetch-toolkit fetch_toolkit.py packages.txt)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/${file} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${file} COPYONLY)
+endforeach()
 
 add_executable(memlane-gpu-probe helpers/gpu_probe.cpp)
 target_include_directories(memlane-gpu-probe SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
@@ -24,4 +27,5 @@ target_include_directories(memlane-watch PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_options(memlane-watch PRIVATE LINKER:--as-needed)
 
 memlane_library(run SOURCES checkup.cpp run.cpp PUBLIC memlane::build PRIVATE memlane::symbols fmt::fmt)
-add_dependencies(memlane_run memlane_cupti memlane_register memlane_record memlane_emulator memlane-gpu-probe memlane-compiler-wrapper memlane-watch)
+add_dependencies(memlane_run memlane_cupti memlane_register memlane_record memlane_emulator
+  memlane-gpu-probe memlane-compiler-wrapper memlane-watch)

@@ -50,9 +50,7 @@ std::string troubleRunningOn(DeviceChoice device) try {
 
 Check checkCompiler(const std::optional<Toolkit>& toolkit) {
   if (toolkit) return {"nvcc", true, fmt::format("CUDA {} at {}", toolkit->version(), toolkit->nvcc().string())};
-  return {"nvcc", false, "not in PATH, CUDA_HOME or /usr/local/cuda",
-          "with no root: conda create -p ~/cuda -c conda-forge cuda-nvcc cuda-cudart-dev && export CUDA_HOME=~/cuda",
-          true};
+  return {"nvcc", false, "not in PATH, CUDA_HOME or /usr/local/cuda", "memlane doctor --fetch-nvcc", true};
 }
 
 Check checkEmulator() {

@@ -1,5 +1,6 @@
 #include "core/run/installation.h"
 
+#include "core/run/build/command.h"
 #include "core/run/run.h"
 
 namespace memlane::run {
@@ -15,5 +16,10 @@ std::filesystem::path installed(std::string_view folder, std::string_view name) 
 
 std::filesystem::path installedProgram(std::string_view name) { return installed("bin", name); }
 std::filesystem::path installedPart(std::string_view name) { return installed("lib/memlane", name); }
+
+std::filesystem::path userFolder(const char* variable, std::string_view usual) {
+  const std::filesystem::path chosen = environmentVariable(variable);
+  return (chosen.is_absolute() ? chosen : std::filesystem::path(environmentVariable("HOME")) / usual) / "memlane";
+}
 
 }  // namespace memlane::run

@@ -11,4 +11,7 @@ std::filesystem::path installedProgram(std::string_view name);
 /// A file in lib/memlane/. Throws RequestError if it is not there.
 std::filesystem::path installedPart(std::string_view name);
 
+/// memlane's folder within the one that an XDG variable names, or else within `usual` in the user's home.
+std::filesystem::path userFolder(const char* variable, std::string_view usual);
+
 }  // namespace memlane::run

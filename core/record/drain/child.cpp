@@ -73,12 +73,15 @@ std::optional<int> Child::status() {
   return status_;
 }
 
+int Child::wait() {
+  if (!status_) TEMP_FAILURE_RETRY(waitpid(id_, &status_.emplace(), 0));
+  return *status_;
+}
+
 void Child::kill() {
   if (status_) return;
   ::kill(id_, SIGKILL);
-  int status = 0;
-  TEMP_FAILURE_RETRY(waitpid(id_, &status, 0));
-  status_ = status;
+  wait();
 }
 
 }  // namespace memlane::record

@@ -38,6 +38,7 @@ class Child {
   [[nodiscard]] pid_t id() const { return id_; }
   /// As waitpid gives it, once the process has ended.
   std::optional<int> status();
+  int wait();
   /// Ends it, and waits for that.
   void kill();
 

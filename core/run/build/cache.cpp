@@ -10,7 +10,7 @@
 #include <chrono>
 #include <random>
 
-#include "core/run/build/command.h"
+#include "core/run/installation.h"
 #include "core/symbols/file_text.h"
 #include "core/trace/output_file.h"
 
@@ -48,10 +48,7 @@ Digest& Digest::addStamp(const fs::path& file) {
 
 std::string Digest::name(std::string_view suffix) const { return hashOf(gathered_).append(suffix); }
 
-Cache::Cache() {
-  fs::path base = environmentVariable("XDG_CACHE_HOME");
-  if (!base.is_absolute()) base = fs::path(environmentVariable("HOME")) / ".cache";
-  folder_ = base / "memlane" / "builds";
+Cache::Cache() : folder_(userFolder("XDG_CACHE_HOME", ".cache") / "builds") {
   std::error_code ignored;
   if (folder_.is_absolute() && create_directories(folder_, ignored)) {
     permissions(folder_, fs::perms::owner_all, ignored);

@@ -62,7 +62,7 @@ class Job {
     stageGiven(call);
     const std::set<std::string> wanted = wantedCudaSymbols();
     if (isEmulated()) {
-      if (!wanted.empty()) compileStubs(wanted, call);
+      if (!wanted.empty()) call.addForNvcc({call.stage("unsupported.c", unsupportedStubs(wanted))});
     } else {
       for (const std::string& symbol : wanted) {
         const std::string_view library = cudaLibraryOf(symbol).value_or("");
@@ -115,7 +115,7 @@ class Job {
       if (file.extension() == ".o" || file.extension() == ".a") {
         call.addForNvcc({stageLink(call, file, file.filename(), index++)});
       } else {  // nvcc puts these before the objects that need them
-        append(forHost_, {"-Wl,--push-state,--no-as-needed", file, "-Wl,--pop-state"});
+        append(forHost_, {"-Wl,--push-state,--no-as-needed", "-Xlinker", file, "-Wl,--pop-state"});
         searchAtRunTime(file.parent_path());
       }
     }
@@ -145,15 +145,12 @@ class Job {
   }
 
   /// With these the program links, and stops with the function's name only if it really calls one.
-  void compileStubs(const std::set<std::string>& names, NvccCall& linking) const {
+  static std::string unsupportedStubs(const std::set<std::string>& names) {
     std::string text = "void memlaneUnsupported(const char* name);\n";
     for (const std::string& name : names) {
       text += fmt::format("void {0}(void) {{ memlaneUnsupported(\"{0}\"); }}\n", name);
     }
-    NvccCall call(*context_, {.hostCompiler = plan_->link.hostCompiler});
-    call.addForNvcc({"-c", call.stage("unsupported.c", text), "-o", linking.staged("memlane-unsupported.o")});
-    call.run();
-    linking.addForNvcc({linking.staged("memlane-unsupported.o")});
+    return text;
   }
 
   const Plan* plan_;

@@ -4,6 +4,7 @@
 
 #include "core/run/build/command.h"
 #include "core/run/build/flags.h"
+#include "core/run/installation.h"
 #include "core/run/run.h"
 
 namespace memlane::run {
@@ -16,19 +17,24 @@ Toolkit::Toolkit(const fs::path& nvcc) : nvcc_(weakly_canonical(nvcc)) {
 
 std::optional<Toolkit> Toolkit::find() {
   if (const auto nvcc = findProgram("nvcc")) return Toolkit(*nvcc);
+  std::error_code ignored;
+  const fs::path fetched =
+      exists(fetchFolder() / "packages.txt", ignored) ? fetchFolder() : "";  // that file is written last
   for (const std::string& root : Words{environmentVariable("CUDA_HOME"), environmentVariable("CUDA_PATH"),
-                                       "/usr/local/cuda", fs::path(MEMLANE_TOOLKIT_BIN).parent_path()}) {
+                                       "/usr/local/cuda", fetched, fs::path(MEMLANE_TOOLKIT_BIN).parent_path()}) {
     if (root.empty()) continue;
     if (const auto nvcc = findProgram("nvcc", root + "/bin")) return Toolkit(*nvcc);
   }
   return std::nullopt;
 }
 
+fs::path Toolkit::fetchFolder() { return userFolder("XDG_DATA_HOME", ".local/share") / "toolkit"; }
+
 Toolkit Toolkit::require() {
   if (auto toolkit = find()) return *toolkit;
   throw RequestError(
       "building a program needs nvcc, which is not in PATH, CUDA_HOME or /usr/local/cuda; "
-      "`memlane doctor` says how to get it");
+      "`memlane doctor --fetch-nvcc` fetches one, with no need for root");
 }
 
 fs::path Toolkit::folder(const std::string& kind) const {

@@ -12,8 +12,11 @@ class Toolkit {
  public:
   explicit Toolkit(const std::filesystem::path& nvcc);
 
-  /// Looks in PATH, CUDA_HOME, CUDA_PATH and /usr/local/cuda, and then for the toolkit that memlane was built with.
+  /// Looks in PATH, CUDA_HOME, CUDA_PATH and /usr/local/cuda, then for a fetched one, and for the one that memlane
+  /// was built with.
   static std::optional<Toolkit> find();
+  /// Where `memlane doctor --fetch-nvcc` puts one, under XDG_DATA_HOME.
+  static std::filesystem::path fetchFolder();
   /// Throws RequestError if there is none.
   static Toolkit require();
 
