@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/ptx/liveness.h"
+#include "core/ptx/simplify.h"
 
 namespace memlane::ptx {
 namespace {
@@ -50,8 +51,9 @@ class Producers {
  private:
   void remember(const Instruction& instruction) {
     ++clock_;
-    const bool useful =
-        (instruction.is("mul") && instruction.isScalar(2)) || (instruction.is("cvt") && instruction.isScalar(1));
+    const bool useful = instruction.is("mul")
+                            ? instruction.isScalar(2)
+                            : (instruction.is("cvt") || instruction.is("neg")) && instruction.isScalar(1);
     for (const Operand& operand : instruction.operands) {
       if (!operand.writesRegister()) continue;
       writtenAt_[operand.index] = clock_;
@@ -71,11 +73,40 @@ void replace(Instruction& instruction, std::string_view name, std::initializer_l
   instruction = Instruction::make(name, instruction.operands[0].index, sources, instruction.location);
 }
 
-void contract(Function& function, const Producers& producers, Instruction& sum, std::vector<Instruction>& code) {
+bool isContractibleSum(const Instruction& instruction) {
+  const Mnemonic& name = *instruction.mnemonic;
+  return (instruction.is("add") || instruction.is("sub")) && instruction.isScalar(2) && name.type().isFloat() &&
+         name.modifiers.size() == (name.has("ftz") ? 1 : 0);
+}
+
+std::string suffixOf(const Instruction& instruction) {
+  return std::string(instruction.mnemonic->text.substr(instruction.mnemonic->opcode.size()));
+}
+
+/// -x + y becomes y - x.
+void absorbNegation(const Producers& producers, Instruction& sum) {
+  for (const std::size_t side : {1, 2}) {
+    const Instruction* negation = sum.is("add") ? producers.of(sum.operands[side], "neg" + suffixOf(sum)) : nullptr;
+    if (negation != nullptr) replace(sum, "sub" + suffixOf(sum), {sum.operands[3 - side], negation->operands[1]});
+  }
+}
+
+/// A product that is needed for its own sake is not fused into sums as well.
+std::vector<bool> neededBeyondSums(const Function& function) {
+  std::vector<bool> needed(function.registerBits.size());
+  forEachInstruction(function, [&](const Instruction& instruction) {
+    if (isContractibleSum(instruction)) return;
+    for (const Operand& operand : instruction.operands) {
+      if (operand.readsRegister()) needed[operand.index] = true;
+    }
+  });
+  return needed;
+}
+
+void contract(Function& function, const Producers& producers, const std::vector<bool>& kept, Instruction& sum,
+              std::vector<Instruction>& code) {
   const Mnemonic& name = *sum.mnemonic;
-  if ((!sum.is("add") && !sum.is("sub")) || !name.type().isFloat()) return;
-  if (name.modifiers.size() != (name.has("ftz") ? 1 : 0)) return;
-  const std::string suffix(name.text.substr(name.opcode.size()));
+  const std::string suffix = suffixOf(sum);
   const auto negated = [&](const Operand& operand) {
     const RegisterId result = function.addRegister(name.type().bits);
     code.push_back(Instruction::make("neg" + suffix, result, {operand}, sum.location));
@@ -83,7 +114,8 @@ void contract(Function& function, const Producers& producers, Instruction& sum, 
   };
   for (const std::size_t side : {1, 2}) {
     const Instruction* product = producers.of(sum.operands[side], "mul" + suffix);
-    if (product == nullptr || (!product->operands[1].isRegister() && !product->operands[2].isRegister())) continue;
+    if (product == nullptr || kept[sum.operands[side].index]) continue;
+    if (!product->operands[1].isRegister() && !product->operands[2].isRegister()) continue;  // a constant
     Operand factor = product->operands[1];
     Operand addend = sum.operands[3 - side];
     if (sum.is("sub")) (side == 1 ? addend : factor) = negated(side == 1 ? addend : factor);
@@ -119,9 +151,16 @@ void fuseSum(const Producers& producers, Instruction& sum) {
 }  // namespace
 
 void contractFloatProducts(Function& function) {
-  Producers producers(function);
-  producers.rewrite(
-      [&](Instruction& sum, std::vector<Instruction>& code) { contract(function, producers, sum, code); });
+  Producers negations(function);
+  negations.rewrite([&](Instruction& instruction, std::vector<Instruction>& /*code*/) {
+    if (isContractibleSum(instruction)) absorbNegation(negations, instruction);
+  });
+  simplify(function);
+  const std::vector<bool> kept = neededBeyondSums(function);
+  Producers products(function);
+  products.rewrite([&](Instruction& instruction, std::vector<Instruction>& code) {
+    if (isContractibleSum(instruction)) contract(function, products, kept, instruction, code);
+  });
 }
 
 void fuseIndexArithmetic(Function& function) {

@@ -6,8 +6,8 @@
 
 namespace memlane::ptx {
 
-/// Turns a product and the sum that uses it into an fma, where neither names a rounding. An optimising build does so,
-/// and a -G build leaves it to the assembler; it decides the last bit of many results.
+/// Turns a product and the sum that uses it into an fma, where neither names a rounding. An ordinary build does so
+/// and a -G build does not; it decides the last bit of many results.
 void contractFloatProducts(Function& function);
 
 /// Joins the steps of index arithmetic into mad.lo and mad.wide.

@@ -21,6 +21,7 @@ class LocalVariables {
   struct Variable {
     std::string name;
     std::uint64_t size = 0;
+    bool alignedPair = false;  ///< a float2, int2 or uint2
   };
   using ByOffset = std::map<std::uint64_t, Variable>;
 

@@ -148,6 +148,24 @@ bool isRemovable(const Instruction& instruction) {
   return instruction.mnemonic->pure || (instruction.is("ld") && instruction.mnemonic->has("param"));
 }
 
+/// Removes copies that the same block overwrites before anything reads them.
+void removeOverwritten(Function& function) {
+  std::vector<BlockId> overwrittenIn(function.registerBits.size(), kNone);
+  for (BlockId id = 0; id < function.blocks.size(); ++id) {
+    std::vector<Instruction>& code = function.blocks[id].code;
+    for (auto instruction = code.rbegin(); instruction != code.rend(); ++instruction) {
+      if (instruction->isMove() && overwrittenIn[instruction->operands[0].index] == id) {
+        instruction->mnemonic = nullptr;
+        continue;
+      }
+      for (const Operand& operand : instruction->operands) {
+        if (operand.isRegister()) overwrittenIn[operand.index] = operand.writesRegister() ? id : kNone;
+      }
+    }
+    std::erase_if(code, [](const Instruction& instruction) { return instruction.mnemonic == nullptr; });
+  }
+}
+
 void removeUnusedInstructions(Function& function) {
   std::vector<bool> needed(function.registerBits.size());
   const auto isNeeded = [&](const Instruction& instruction) {
@@ -191,6 +209,7 @@ void renumber(Function& function, Kind kind, std::vector<Item>& items, std::size
 void simplify(Function& function) {
   tidyBlocks(function);
   Propagation(function).run();
+  removeOverwritten(function);
   removeUnusedInstructions(function);
   tidyBlocks(function);
   renumber(function, Kind::Register, function.registerBits, 0);

@@ -75,10 +75,11 @@ bool isTolerated(const Incident& incident, std::uint64_t sharedBytes) {
   constexpr std::uint64_t kMargin = 1024;
   const Region& region = incident.region;
   if (incident.kind != Kind::OutOfBounds) return false;
-  const std::uint64_t fromMargin = incident.range.address - region.bounds.begin + region.offset + kMargin;
-  if (region.storage == Storage::Shared) return fromMargin < sharedBytes + 2 * kMargin;
+  const std::uint64_t fromMargin = incident.range.address - region.bounds.begin + kMargin;
+  // A block's shared memory comes in units of 128 bytes after a reserved KiB, and the variable may be the first in it.
+  if (region.storage == Storage::Shared) return fromMargin < kMargin + alignUp(sharedBytes - kReservedShared.size, 128);
   const bool unpaged = region.kind == trace::MemoryKind::Local || region.kind == trace::MemoryKind::Registered;
-  return unpaged && fromMargin < region.offset + region.bounds.size + 2 * kMargin;
+  return unpaged && fromMargin < region.bounds.size + 2 * kMargin;
 }
 
 }  // namespace

@@ -49,6 +49,7 @@ Regions::Regions(const AddressSpace& memory, DeviceHeap* heap, const Launch& lau
                          .offset = sharedBytes_};
     sharedBytes_ += alignUp(size, 16);
   };
+  addShared(kReservedShared.address, kReservedShared.size, {});
   std::string_view dynamicName;
   for (const Symbol* variable : launch.kernel->sharedVariables) {
     if (variable->address == kDynamicShared) {

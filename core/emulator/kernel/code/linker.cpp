@@ -17,7 +17,7 @@ using Linkage = ptx::Declaration::Linkage;
 struct Directory {
   std::shared_mutex mutex;
   std::unordered_map<Address, const Symbol*> functions;
-  Address nextShared = kernel::kSharedWindow.address + kernel::kSharedGap;
+  Address nextShared = kernel::kReservedShared.address + 2 * kernel::kSharedGap;
 };
 
 Directory& directory() {

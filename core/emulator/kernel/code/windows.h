@@ -9,6 +9,8 @@ namespace memlane::emulator::kernel {
 
 inline constexpr layout::Range kSharedWindow{0x5000'0000, 0x2000'0000};
 inline constexpr Address kDynamicShared = kSharedWindow.end() - 0x10'0000;
+/// What the driver sets aside in each block, where cooperative groups keep the state of tiles of several warps.
+inline constexpr layout::Range kReservedShared{kSharedWindow.address, 512};
 inline constexpr layout::Range kLocalWindow{0x7100'0000, 0x40'0000};
 inline constexpr layout::Range kParameterWindow{0x7200'0000, 0x10'0000};
 

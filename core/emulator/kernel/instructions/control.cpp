@@ -64,7 +64,7 @@ class Call : public Action {
                                .thread = warp.thread(firstLane(warp.lanes())),
                                .range = {target, 1},
                                .pointer = target});
-    warp.block().fail(KernelError::IllegalInstruction);
+    warp.block().fail(KernelError::IllegalAddress);
   }
 };
 

@@ -119,6 +119,9 @@ void decodeConvert(Decoder& d) {
         [](U32 bits) { return (std::isfinite(std::bit_cast<float>(bits)) ? bits + 0x1000 : bits) & ~0x1fffU; });
     return d.assign(d.apply(op, d.source(1, from)));
   }
+  if (from.kind == ptx::Type::Kind::BrainFloat && to.isFloat() && to.bits == 32 && !d.has("ftz")) {
+    return d.assign(d.apply(vectorOp<U32>([](U32 bits) { return bits << 16U; }), d.source(1, from)));
+  }
   if (to.isInteger() && from.isInteger()) return convertInteger(d, to, from);
   if (to.isFloat() && from.isInteger()) return convertIntegerToFloat(d, to, from);
   if (to.isInteger() && from.isFloat()) return convertFloatToInteger(d, to, from);

@@ -65,6 +65,7 @@ constexpr auto kUniform = std::to_array<std::pair<std::string_view, Reader>>({
     {"%globaltimer_lo", nanoseconds},
     {"%dynamic_smem_size", [](Warp& warp, unsigned) { return gridOf(warp).launch().dynamicSharedBytes; }},
     {"%total_smem_size", [](Warp& warp, unsigned) { return gridOf(warp).regions().sharedBytes(); }},
+    {"%reserved_smem_offset_1", [](Warp&, unsigned) { return kReservedShared.address; }},
     {"%envreg1", [](Warp& warp, unsigned) { return gridOf(warp).workspace() >> 32U; }},
     {"%envreg2", [](Warp& warp, unsigned) { return gridOf(warp).workspace(); }},
 });

@@ -81,7 +81,7 @@ U64 release(Warp& warp, unsigned lane, const Arguments& arguments) {
                              {pointer, 1},
                              pointer,
                              twice ? *region : Region{}});
-  return 0;
+  warp.block().fail(KernelError::LaunchFailure);
 }
 
 std::string bracketed(trace::Dim3 index) {
