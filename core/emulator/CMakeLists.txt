@@ -19,11 +19,10 @@ target_compile_definitions(memlane_emulator PRIVATE MEMLANE_CUDA_VERSION=${cuda_
 target_include_directories(memlane_emulator SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_options(memlane_emulator PRIVATE -fno-semantic-interposition)
 target_link_options(memlane_emulator PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-Bsymbolic-functions)
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 memlane_library(dense SOURCES libraries/dense.cpp PRIVATE Eigen3::Eigen)
 target_compile_definitions(memlane_dense PRIVATE EIGEN_NO_DEBUG EIGEN_MPL2_ONLY)
 
-target_link_libraries(memlane_emulator PRIVATE
-  memlane::dense memlane::device_memory $<TARGET_NAME_IF_EXISTS:memlane_kernel> $<TARGET_NAME_IF_EXISTS:memlane_record>)
+target_link_libraries(memlane_emulator PRIVATE memlane::dense memlane::kernel memlane_record)

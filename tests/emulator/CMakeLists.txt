@@ -3,3 +3,19 @@ memlane_test(device_model
   LINK memlane::records)
 target_include_directories(device_model_test SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(device_model_test PRIVATE MEMLANE_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR})
+
+# prints(TEST NAME [OPTION...]): programs/NAME.cu prints programs/NAME.txt on the emulated device.
+function(prints test name)
+  set(stem ${CMAKE_CURRENT_SOURCE_DIR}/programs/${name})
+  add_test(NAME Runtime.${test} COMMAND ${CMAKE_COMMAND} -DMEMLANE=$<TARGET_FILE:memlane> -DPROGRAM=${stem}.cu
+    -DEXPECTED=${stem}.txt "-DOPTIONS=${ARGN}" -P ${CMAKE_CURRENT_SOURCE_DIR}/prints.cmake)
+  set_tests_properties(Runtime.${test} PROPERTIES LABELS emulator TIMEOUT 300)
+endfunction()
+
+prints(AnswersOrdinaryAndMistakenCallsAsAGpu runtime_facts)
+prints(OrdersWorkAsAGpu stream_facts)
+prints(TreatsEveryKindOfMemoryAsAGpu memory_facts)
+prints(LibrariesAnswerAsNvidias library_facts)
+prints(HoldsBackWorkThatTheHostCouldSee emulated_device --device-memory 64M)
+prints(ServesPerThreadDefaultStreams per_thread --default-stream per-thread)
+set_tests_properties(Runtime.HoldsBackWorkThatTheHostCouldSee PROPERTIES ENVIRONMENT MEMLANE_PITCH_ALIGNMENT=64)

@@ -12,7 +12,8 @@ void forEachRow(const layout::Region& region, bool onDevice, Visit visit) {
   const Block* block = context().memory.find(region.address);
   if (block == nullptr && onDevice) return;
   if (block != nullptr && !onDevice && trace::isDevice(block->kind)) {
-    std::ignore = *pointerTo<volatile char*>(region.address);  // the library's host code follows the pointer
+    [[maybe_unused]] const char byte =
+        *pointerTo<volatile char*>(region.address);  // the library's host code follows the pointer
   }
   for (std::uint64_t row = 0; row < region.rowCount(); ++row) {
     const layout::Range part = region.row(row).intersection(block != nullptr ? block->range : kAllMemory);

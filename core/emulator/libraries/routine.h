@@ -48,10 +48,10 @@ class Routine {
     return {*value, buffer};
   }
 
-  /// Where it is on the host, the call waits for the work.
+  /// Where it is on the host, the call waits for the work. cuBLAS accepts one on the device in either pointer mode.
   template <class T>
   Buffer<T> result(const char* name, T* value) {
-    return single(name, value, trace::Access::Write);
+    return single(name, value, trace::Access::Write, context().memory.isDeviceAddress(addressOf(value)));
   }
 
   template <class T>
@@ -71,9 +71,9 @@ class Routine {
 
  private:
   template <class T>
-  Buffer<T> single(const char* name, const T* value, trace::Access access) {
+  Buffer<T> single(const char* name, const T* value, trace::Access access, bool onDevice = false) {
     require(value != nullptr);
-    return declare(name, Buffer<T>{{addressOf(value), sizeof(T)}, handle_.scalarsOnDevice}, access);
+    return declare(name, Buffer<T>{{addressOf(value), sizeof(T)}, onDevice || handle_.scalarsOnDevice}, access);
   }
   void add(trace::Operand operand);
 

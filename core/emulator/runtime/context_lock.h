@@ -11,7 +11,7 @@ namespace memlane::emulator {
 /// May nest, since a signal handler of the program's may call exit() in the middle of a call.
 class ContextLock {
  public:
-  ContextLock() : outermost_(!held) {
+  ContextLock() {
     if (outermost_) mutex().lock();
     held = true;
   }
@@ -32,7 +32,7 @@ class ContextLock {
  private:
   static inline thread_local bool held = false;
   record::PrivateScope scope_;
-  bool outermost_;
+  bool outermost_ = !held;
 };
 
 }  // namespace memlane::emulator

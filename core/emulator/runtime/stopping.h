@@ -10,7 +10,7 @@ namespace memlane::emulator {
 
 /// No exception may cross the runtime's C interface, so what `step` throws ends the run with its message.
 template <class Step>
-auto orStop(Step step) {
+auto orStop(const Step& step) {
   try {
     return step();
   } catch (const std::exception& failure) {

@@ -15,6 +15,8 @@ constexpr double kWeightSteps = 256;
 /// Keeps wild coordinates within an integer.
 constexpr double kFarthest = 1e15;
 
+double toWholeSteps(double value) { return std::floor((value * kWeightSteps) + 0.5) / kWeightSteps; }
+
 std::uint32_t bitsOf(float value) { return std::bit_cast<std::uint32_t>(value); }
 
 std::uint32_t decode(const std::uint8_t* bytes, const cudaChannelFormatDesc& format, bool normalize) {
@@ -100,7 +102,7 @@ class Sampler {
       if (cube || (!normalized && mode != cudaAddressModeBorder)) mode = cudaAddressModeClamp;
       double coordinate = position[axis] * (normalized ? static_cast<float>(size_[axis]) : 1.0F);
       coordinate = std::isnan(coordinate) ? 0 : std::clamp(coordinate, -kFarthest, kFarthest);
-      if (linear) coordinate = std::floor(((coordinate - 0.5) * kWeightSteps) + 0.5) / kWeightSteps;
+      if (linear) coordinate = toWholeSteps(coordinate - 0.5);
       const auto first = static_cast<std::int64_t>(std::floor(coordinate));
       axes_[axis] = {{wrapIndex(first, size_[axis], mode), wrapIndex(first + 1, size_[axis], mode)},
                      static_cast<float>(coordinate - static_cast<double>(first))};
@@ -113,13 +115,19 @@ class Sampler {
     return std::ranges::min(index) < 0 ? std::bit_cast<Texel>(sampling_.borderColor) : at(index);
   }
 
+  /// The four weights in a plane are whole steps too, and still add up to those of the axes.
+  [[nodiscard]] float weightOf(unsigned which) const {
+    const float x = axes_[0].weight;
+    const float y = axes_[1].weight;
+    const auto both = static_cast<float>(toWholeSteps(x * y));
+    const std::array inPlane{1 - x - y + both, x - both, y - both, both};
+    return inPlane[which % 4] * (which < 4 ? 1 - axes_[2].weight : axes_[2].weight);
+  }
+
   [[nodiscard]] Texel blend() const {
     std::array<float, 4> sum{};
     for (unsigned which = 0; which < 8; ++which) {
-      float weight = 1;
-      for (unsigned axis = 0; axis < 3; ++axis) {
-        weight *= ((which >> axis) & 1U) != 0 ? axes_[axis].weight : 1 - axes_[axis].weight;
-      }
+      const float weight = weightOf(which);
       if (weight == 0) continue;
       const auto values = std::bit_cast<std::array<float, 4>>(corner(which));
       for (std::size_t channel = 0; channel < sum.size(); ++channel) sum[channel] += weight * values[channel];

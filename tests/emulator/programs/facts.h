@@ -1,4 +1,4 @@
-// For programs that print how CUDA answers, one fact a line. The .txt beside each is what an H100 printed.
+// For programs that print how CUDA answers, one fact a line. The .txt beside each is what an H100 or an H200 printed.
 #pragma once
 
 #include <sys/wait.h>

@@ -205,6 +205,15 @@ int main() {
     cublasCreate(&blas);
     say(cublasSaxpy(blas, 4, &two, values, 1, device<float>(4), 1)), say(cudaDeviceSynchronize());
   });
+  isolatedFact("alpha on the device, in host pointer mode", [] {
+    cublasCreate(&blas);
+    say(cublasSscal(blas, 4, device<float>(1), device<float>(4), 1));
+  });
+  isolatedFact("a result on the device, in host pointer mode", [] {
+    cublasCreate(&blas);
+    float *x = numbers<float>(4, 1), *result = device<float>(1);
+    say(cublasSdot(blas, 4, x, 1, x, 1, result)), show(result, 1);
+  });
   cublasCreate(&blas), cusolverDnCreate(&solver);
   transfers();
   vectors();

@@ -22,6 +22,7 @@ __global__ void sampleLayer(float* out, cudaTextureObject_t t, float x, float y,
 __global__ void sampleCube(float* out, cudaTextureObject_t t, float x, float y, float z) {
   *out = texCubemap<float>(t, x, y, z);
 }
+__global__ void gather(float4* out, cudaTextureObject_t t, float x, float y) { *out = tex2Dgather<float4>(t, x, y); }
 template <class T>
 __global__ void sampleWhole(T* out, cudaTextureObject_t t, float x) {
   *out = tex2D<T>(t, x, 0);
@@ -71,7 +72,9 @@ static void hostMemory() {
     cudaDeviceSynchronize(), cudaHostUnregister(host);
     printf(" %d", host[4]);
   });
-  fact("device pointer of pageable memory", [&] { say(cudaHostGetDevicePointer(&p, host, 0)); });
+  fact("device pointer of pageable, managed and device memory", [&] {
+    for (char* block : {host, managed(8), device(8)}) say(cudaHostGetDevicePointer(&p, block, 0));
+  });
   for (auto kind : {kWithin, kUp, kDown, kAcross}) {
     printf("kind %d, ", kind);
     fact("accepted from and to pageable, pinned, managed, device", [=] {
@@ -113,6 +116,12 @@ static void symbols() {
     say(cudaMemcpyFromSymbol(&value, total, 4)), printf(" %d", value);
     say(cudaFree(address));
   });
+  fact("to a symbol: within the host, inferred, by its device address, 0 bytes to none", [] {
+    void* address;
+    cudaGetSymbolAddress(&address, table);
+    say(cudaMemcpyToSymbol(table, host, 4, 0, kWithin)), say(cudaMemcpyToSymbol(table, host, 4, 0, cudaMemcpyDefault));
+    say(cudaMemcpyToSymbol((const void*)address, host, 4)), say(cudaMemcpyToSymbol((const void*)host, host, 0));
+  });
   fact("to a symbol: past the end, downwards, from the device, to an element, by name", [] {
     say(cudaMemcpyToSymbol(table, host, 4, 16)), say(cudaMemcpyToSymbol(table, host, 4, 0, kDown));
     say(cudaMemcpyToSymbol(table, device(4), 4, 0, kAcross)), say(cudaMemcpyToSymbol(table[1], host, 4));
@@ -142,6 +151,9 @@ static void volumes() {
     p.srcPos.x = 4, say(cudaMemcpy3D(&p)), p = up;
     p.srcPtr.ptr = nullptr, say(cudaMemcpy3D(&p)), p = up;
     p.extent.depth = 0, say(cudaMemcpy3D(&p));
+  });
+  fact("one row with a pitch of 0; no rows, wider than the pitch", [] {
+    say(cudaMemcpy2D(device(64), 0, host, 0, 16, 1, kUp)), say(cudaMemcpy2D(device(64), 8, host, 8, 16, 0, kUp));
   });
   fact("one row wider than its pitch: copy, memset; two rows: memset", [] {
     say(cudaMemcpy2D(device(64), 8, host, 8, 16, 1, kUp)), say(cudaMemset2D(device(64), 8, 0, 16, 1));
@@ -223,6 +235,11 @@ static void textures() {
   fact("filtered in two and three dimensions", [&] {
     sample2<<<1, 1>>>(out, textureOf(resourceOf(arrayOf(squares, format, {4, 4, 0})), 1), 1.25f, 2.75f), show();
     sample3<<<1, 1>>>(out, textureOf(resourceOf(arrayOf(squares, format, {4, 4, 4})), 1), 1.25f, 2.75f, 1.f), show();
+  });
+  fact("gathered", [&] {
+    const auto t = textureOf(resourceOf(arrayOf(squares, format, {4, 4, 0}, cudaArrayTextureGather)));
+    gather<<<1, 1>>>((float4*)out, t, 1.75f, 2.25f);
+    for (int i = 0; i < 4; ++i) printf(" %g", fetch(out + i));
   });
   fact("layers -1 1 9", [&] {
     const auto t = textureOf(resourceOf(arrayOf(squares, format, {4, 4, 3}, cudaArrayLayered)));

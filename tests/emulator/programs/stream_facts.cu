@@ -14,6 +14,9 @@ __global__ void greet(int n) { printf(" device%d", n); }
 __global__ void insist(int n) { assert(n == 1); }
 __global__ void giveUp() { __trap(); }
 __global__ void nothing() {}
+__global__ void linger() {
+  for (int i = 0; i < 20; ++i) __nanosleep(1000000);
+}
 __global__ void __launch_bounds__(64) bounded() {}
 __global__ void tiled(int* p) {
   __shared__ int tile[1000];
@@ -99,6 +102,14 @@ static void ordering() {
     cudaEvent_t e = event();
     greet<<<1, 1>>>(5), printf(" host5"), cudaEventRecord(e), cudaEventSynchronize(e);
     printf(" end");
+    cudaDeviceSynchronize();
+  });
+  fact("printf does not appear at a launch, a memset, an allocation or a copy within the device", [] {
+    int* p = device<int>(2);
+    linger<<<1, 1>>>(), nothing<<<1, 1>>>(), cudaDeviceSynchronize();  // loading a kernel waits
+    linger<<<1, 1>>>(), greet<<<1, 1>>>(1), nothing<<<1, 1>>>();
+    cudaMemset(p, 0, 4), cudaMemcpy(p + 1, p, 4, cudaMemcpyDeviceToDevice), device(8);
+    printf(" host");
     cudaDeviceSynchronize();
   });
   fact("the default stream orders blocking streams", [] {

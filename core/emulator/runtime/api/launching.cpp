@@ -58,7 +58,7 @@ extern "C" {
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t sharedBytes, cudaStream_t stream) {
   if (pushed.count == pushed.entries.size()) {
     // Launches whose arguments threw an exception are never popped.
-    std::shift_left(pushed.entries.begin(), pushed.entries.end(), 1);
+    std::ranges::rotate(pushed.entries, pushed.entries.begin() + 1);
     --pushed.count;
   }
   pushed.entries[pushed.count++] = {{grid, block, sharedBytes}, stream};

@@ -1,0 +1,72 @@
+// What the emulated device does where a GPU has a choice, or where it differs. The .txt beside it states that.
+// Run with 64 MiB of device memory and a pitch alignment of 64.
+#include <cuda_profiler_api.h>
+#include <nvtx3/nvToolsExt.h>
+
+#include <thread>
+
+#include "facts.h"
+
+__global__ void store(int* p, int value) { *p = value; }
+
+static void heldBack() {
+  cudaStream_t first, second;
+  cudaStreamCreate(&first), cudaStreamCreate(&second);
+  fact("a kernel on managed memory, before and after the wait", [] {
+    int* p = managed<int>(1);
+    store<<<1, 1>>>(p, 1), printf(" %d", *p);
+    cudaDeviceSynchronize(), printf(" %d", *p);
+  });
+  fact("a download, after waiting for another stream, a poll, and a second poll", [&] {
+    int *onDevice = device<int>(1), *p = pinned<int>(1);
+    store<<<1, 1, 0, first>>>(onDevice, 2);
+    cudaMemcpyAsync(p, onDevice, 4, cudaMemcpyDeviceToHost, first);
+    cudaStreamSynchronize(second), printf(" %d", *p);
+    say(cudaStreamQuery(first)), printf(" %d", *p);
+    say(cudaStreamQuery(first)), printf(" %d", *p);
+  });
+  fact("work after an event stays pending when the event is waited for", [&] {
+    int *early = pinned<int>(1), *late = pinned<int>(1);
+    cudaEvent_t between;
+    cudaEventCreate(&between);
+    store<<<1, 1, 0, first>>>(early, 3), cudaEventRecord(between, first), store<<<1, 1, 0, first>>>(late, 4);
+    cudaEventSynchronize(between), printf(" %d %d", *early, *late);
+    cudaDeviceSynchronize();
+  });
+  fact("another thread's own default stream is not waited for", [] {
+    int* p = managed<int>(1);
+    std::thread([p] { store<<<1, 1, 0, cudaStreamPerThread>>>(p, 5); }).join();
+    cudaStreamSynchronize(cudaStreamPerThread), printf(" %d", *p);
+    cudaStreamSynchronize(cudaStreamLegacy), printf(" %d", *p);
+  });
+  fact("more launches than the queue holds", [] {
+    int* p = managed<int>(1);
+    for (int i = 1; i <= 3000; ++i) store<<<1, 1>>>(p, i);
+    cudaDeviceSynchronize(), printf(" %d", *p);
+  });
+}
+
+static void description() {
+  fact("the device", [] {
+    cudaDeviceProp p;
+    cudaGetDeviceProperties(&p, 0);
+    printf(" %s %d.%d %zu", p.name, p.major, p.minor, p.totalGlobalMem >> 20);
+  });
+  fact("48 MiB twice, then once more after freeing", [] {
+    void *first, *second;
+    say(cudaMalloc(&first, 48 << 20)), say(cudaMalloc(&second, 48 << 20));
+    cudaFree(first), say(cudaMalloc(&second, 48 << 20)), cudaFree(second);
+  });
+  fact("pitch for a width of 180", [] {
+    void* p;
+    size_t pitch;
+    cudaMallocPitch(&p, &pitch, 180, 2), printf(" %zu", pitch);
+  });
+}
+
+int main() {
+  nvtxRangePushA("facts"), cudaProfilerStart();
+  heldBack();
+  description();
+  nvtxRangePop();
+}
