@@ -5,6 +5,7 @@ include(cmake/Settings.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
+add_subdirectory(ui)
 add_subdirectory(app)
 
 if(BUILD_TESTING)

@@ -1,1 +1,2 @@
 add_subdirectory(memlane)
+add_subdirectory(memlane-gui)

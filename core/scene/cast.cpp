@@ -1,0 +1,327 @@
+#include "core/scene/cast.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <tuple>
+
+namespace memlane::scene {
+namespace {
+
+constexpr std::size_t kMostTouched = 10;
+constexpr std::size_t kMostInColumn = 16;
+constexpr std::size_t kFirstAlike = 3;
+
+Column columnOf(const Item& item) {
+  const MemoryKind kind = item.block.kind;
+  if (kind == MemoryKind::Stack || kind == MemoryKind::Global) return Column::Variables;
+  if (kind == MemoryKind::Managed) return Column::Managed;
+  if (trace::isHost(kind)) return item.form.holdsPointers ? Column::HostTables : Column::HostData;
+  return item.form.holdsPointers || item.kind == Item::Kind::Kernel ? Column::DeviceTables : Column::DeviceData;
+}
+
+/// "modes" for "modes[2]".
+std::string_view stemOf(std::string_view name) { return name.substr(0, name.find_first_of("[-")); }
+
+bool alike(const replay::Block& a, const replay::Block& b) {
+  return a.allocation != nullptr && b.allocation != nullptr && a.kind == b.kind && a.type == b.type &&
+         stemOf(a.name) == stemOf(b.name);
+}
+
+Range including(Range range, Range other) {
+  const Address first = std::min(range.address, other.address);
+  return {first, std::max(range.end(), other.end()) - first};
+}
+
+class Casting {
+ public:
+  explicit Casting(const Stage& stage) : stage_(stage), history_(stage.history()) {}
+
+  Cast cast(std::optional<Address> chosen) {
+    if (chosen) touch(*chosen);
+    addSubjects();
+    addAction();
+    for (const Mark& mark : stage_.marks()) place(mark);
+    addNeighbours();
+    followPointers();
+    Cast cast;
+    addTheRest(cast);
+    for (Item& item : items_) describe(item);
+    std::ranges::stable_sort(items_, {}, [&](const Item& item) { return std::pair(item.column, orderOf(item)); });
+    cast.items = std::move(items_);
+    return cast;
+  }
+
+ private:
+  /// Globals, then frames from the outermost with their variables as declared; allocations as they were made.
+  static std::tuple<int, std::uint64_t, std::uint64_t> orderOf(const replay::Block& block) {
+    if (const trace::Variable* variable = block.variable) {
+      const int frame = block.kind == MemoryKind::Global ? std::numeric_limits<int>::min() : -block.frame;
+      return {frame, variable->declared.line, variable->declared.column};
+    }
+    if (block.allocation == nullptr) return {1, 0, 0};
+    return {block.allocation->symbol ? -1 : 0, block.allocation->from.step, 0};
+  }
+  static std::tuple<int, std::uint64_t, std::uint64_t> orderOf(const Item& item) {
+    return item.kind == Item::Kind::Kernel ? std::tuple(-2, 0UL, 0UL) : orderOf(item.block);
+  }
+
+  Item* find(Address address) {
+    const auto found = std::ranges::find_if(items_, [&](const Item& item) {
+      return item.kind < Item::Kind::Kernel &&
+             (item.block.range.contains(address) || item.block.range.address == address);
+    });
+    return found == items_.end() ? nullptr : &*found;
+  }
+
+  Item& add(Item::Kind kind, const replay::Block& block, Rank rank) {
+    return items_.emplace_back(Item{.kind = kind, .block = block, .rank = rank, .extent = block.range});
+  }
+
+  /// Raises the live or freed block at `address` to `rank`, if there is one and room for it.
+  Item* raise(Address address, Rank rank) {
+    Item* item = find(address);
+    if (item != nullptr) {
+      item->rank = std::max(item->rank, rank);
+      return item;
+    }
+    if (items_.size() >= (rank == Rank::Touched ? kMostTouched : 3 * kMostTouched)) return nullptr;
+    if (const replay::Block* block = stage_.blockAt(address)) return &add(Item::Kind::Live, *block, rank);
+    const replay::Allocation* freed = history_.freedAllocationAt(address, replay::before(stage_.index()));
+    if (freed == nullptr || rank != Rank::Touched) return nullptr;
+    const replay::Block* last = stage_.lastSeen(*freed);
+    return &add(
+        Item::Kind::Freed,
+        last != nullptr ? *last : replay::Block{.kind = freed->kind, .range = freed->range, .allocation = freed}, rank);
+  }
+  Item* touch(Address address) { return raise(address, Rank::Touched); }
+
+  void addSubjects() {
+    if (stage_.finding() == nullptr) return;
+    for (const Address subject : stage_.finding()->subjects) {
+      if (Item* item = touch(subject)) item->isSubject = true;
+    }
+  }
+
+  void addGauge(MemoryKind kind, std::uint64_t asked, std::uint64_t capacity, std::string title) {
+    Item& gauge = add(Item::Kind::Gauge, {.kind = kind, .range = {0, asked}}, Rank::Touched);
+    gauge.capacity = capacity;
+    gauge.title = std::move(title);
+  }
+
+  void addAction() {
+    const replay::Step& step = stage_.step();
+    if (const auto* allocate = step.as<trace::Allocate>(); allocate != nullptr && step.result) {
+      const Region asked{.width = allocate->width, .height = allocate->height, .depth = allocate->depth};
+      if (step.succeeded()) touch(step.result->address);
+      if (step.failed()) {
+        addGauge(allocate->kind, asked.byteCount(), trace::isHost(allocate->kind) ? 0 : history_.device().capacity,
+                 "not allocated");
+      }
+    } else if (const auto* free = step.as<trace::Free>()) {
+      touch(free->address);
+    } else if (const auto* launch = step.as<trace::Launch>()) {
+      addLaunch(*launch);
+    } else if (const auto* crash = step.as<trace::Crash>(); crash != nullptr && crash->exhaustedStack != 0) {
+      std::uint64_t needed = 0;
+      for (const replay::Block& block : stage_.moment(Phase::Before).blocks()) {
+        if (block.kind == MemoryKind::Stack) needed += block.range.size;
+      }
+      if (needed > crash->exhaustedStack) addGauge(MemoryKind::Heap, needed, crash->exhaustedStack, "the stack");
+    }
+  }
+
+  void addLaunch(const trace::Launch& launch) {
+    add(Item::Kind::Kernel, {.kind = MemoryKind::Device}, Rank::Touched).title = history_.label(stage_.index());
+    for (const trace::KernelFault& fault : stage_.step().faults) {
+      const bool onChip = fault.memory == MemoryKind::Shared || fault.memory == MemoryKind::Local;
+      if (!onChip || fault.block.size == 0 || find(fault.block.address) != nullptr) continue;
+      add(Item::Kind::OnChip, {.kind = fault.memory, .range = fault.block, .name = fault.variable}, Rank::Touched)
+          .form.elementSize = std::max<std::uint64_t>(fault.range.size, 1);
+    }
+    for (const trace::Bytes& argument : launch.arguments) {
+      for (std::size_t at = 0; at + sizeof(Address) <= argument.size(); at += sizeof(Address)) {
+        Address value = 0;
+        std::memcpy(&value, &argument[at], sizeof value);
+        raise(value, Rank::Near);
+      }
+    }
+  }
+
+  /// The block that a range in no block was most likely meant for: one that the finding names, close by.
+  Item* meantFor(Range span) {
+    constexpr std::uint64_t kReach = 4096;
+    for (Item& item : items_) {
+      if (item.kind < Item::Kind::Kernel && item.extent.contains(span.address)) return &item;
+    }
+    for (Item& item : items_) {
+      const Range block = item.block.range;
+      const bool isData = item.block.variable == nullptr || history_.type(item.block.type).count > 0;
+      if (item.isSubject && isData &&
+          including(block, span).size - block.size <= span.size + kReach + (16 * block.size)) {
+        return &item;
+      }
+    }
+    return nullptr;
+  }
+
+  /// Which side an address in no block was meant to be on.
+  [[nodiscard]] MemoryKind sideOf(const Mark& mark) const {
+    const auto* copy = stage_.step().as<trace::Copy>();
+    if (copy == nullptr) {
+      const bool byHost =
+          stage_.step().as<trace::HostAccess>() != nullptr || stage_.step().as<trace::Allocate>() != nullptr;
+      return byHost ? MemoryKind::Heap : MemoryKind::Device;
+    }
+    using enum trace::Direction;
+    const trace::Direction hostSide = mark.kind == Mark::Kind::Read ? HostToDevice : DeviceToHost;
+    return copy->direction == hostSide || copy->direction == HostToHost ? MemoryKind::Heap : MemoryKind::Device;
+  }
+
+  void place(const Mark& mark) {
+    const Range span = mark.region.span();
+    if (span.size == 0) return;
+    const auto spillsOver = [&](const Item& item) {
+      return item.kind < Item::Kind::Kernel && item.extent.contains(span) && !item.block.range.contains(span.address);
+    };
+    if (mark.kind == Mark::Kind::Wrong && std::ranges::any_of(items_, spillsOver)) return;
+    Item* owner = touch(mark.owner);
+    if (owner == nullptr && stage_.blockAt(mark.owner) != nullptr) return;
+    if (owner == nullptr) owner = meantFor(span);
+    if (owner != nullptr) {
+      owner->extent = including(owner->extent, span);
+    } else if (stage_.step().as<trace::Allocate>() == nullptr && items_.size() < kMostTouched) {
+      add(Item::Kind::Nowhere, {.kind = sideOf(mark), .range = span}, Rank::Touched);
+    }
+  }
+
+  /// The first blocks that an overrun lands on.
+  void addNeighbours() {
+    constexpr int kMostNeighbours = 3;
+    const std::vector<Item> owners = items_;
+    for (const Item& owner : owners) {
+      if (owner.extent == owner.block.range) continue;
+      int found = 0;
+      for (const replay::Block& block : stage_.moment(Phase::After).blocks()) {
+        const auto hits = [&](const Mark& mark) { return touches(mark.region, block.range); };
+        if (block.range == owner.block.range || !block.range.overlaps(owner.extent)) continue;
+        if (std::ranges::any_of(stage_.marks(), hits)) raise(block.range.address, Rank::Near);
+        if (++found == kMostNeighbours) break;
+      }
+    }
+  }
+
+  void followPointers() {
+    constexpr int kMostForEach = 4;
+    const std::vector<Item> touched = items_;
+    for (const Item& item : touched) {
+      if (item.rank != Rank::Touched || item.kind >= Item::Kind::Nowhere) continue;
+      for (const Phase phase : {Phase::Before, Phase::After}) {
+        int holders = 0;
+        int targets = 0;
+        for (const replay::Pointer& pointer : stage_.moment(phase).pointers()) {
+          const bool leads = pointer.state == replay::PointerState::Valid;
+          if (item.block.range.contains(pointer.value) && holders++ < kMostForEach) raise(pointer.location, Rank::Near);
+          if (leads && item.block.range.contains(pointer.location) && targets++ < kMostForEach) {
+            raise(pointer.value, Rank::Near);
+          }
+        }
+      }
+    }
+  }
+
+  void addTheRest(Cast& cast) {
+    std::vector<const replay::Block*> blocks;
+    for (const replay::Block& block : stage_.moment(Phase::After).blocks()) blocks.push_back(&block);
+    std::ranges::stable_sort(blocks, {},
+                             [](const replay::Block* block) { return std::pair(block->kind, orderOf(*block)); });
+    std::array<std::size_t, kColumnCount> shown{};
+    std::size_t inRun = 0;
+    std::size_t lastShown = 0;
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+      const replay::Block& block = *blocks[i];
+      inRun = i > 0 && alike(*blocks[i - 1], block) ? inRun + 1 : 0;
+      if (const Item* present = find(block.range.address)) {
+        lastShown = present - items_.data();
+        continue;
+      }
+      if (block.kind == MemoryKind::Global && history_.symbolStandingAt(block.range.address) != nullptr) continue;
+      const bool inMiddleOfRun = inRun >= kFirstAlike && i + 1 < blocks.size() && alike(block, *blocks[i + 1]);
+      if (inMiddleOfRun && lastShown < items_.size() && alike(items_[lastShown].block, block)) {
+        ++items_[lastShown].likeItLeftOut;
+        continue;
+      }
+      const auto column = static_cast<std::size_t>(columnOf({.block = block}));
+      if (inMiddleOfRun || shown.at(column)++ >= kMostInColumn) {
+        ++cast.leftOut.at(column);
+      } else {
+        lastShown = items_.size();
+        add(Item::Kind::Live, block, Rank::Rest);
+      }
+    }
+  }
+
+  [[nodiscard]] std::string sectionOf(const Item& item) const {
+    constexpr std::array kSections{"stack",         "globals", "heap",      "pinned",   "pinned", "managed",
+                                   "global memory", "arrays",  "variables", "constant", "shared", "local"};
+    if (item.kind == Item::Kind::Kernel) return "kernel";
+    if (item.kind == Item::Kind::Nowhere || item.kind == Item::Kind::Gauge) return {};
+    const auto& frames = history_.stack(stage_.index()).frames;
+    if (item.block.kind == MemoryKind::Stack && static_cast<std::size_t>(item.block.frame) < frames.size()) {
+      return "stack · " + frames[item.block.frame].function;
+    }
+    return kSections.at(std::min(static_cast<std::size_t>(item.block.kind), kSections.size() - 1));
+  }
+
+  /// A star tells a block from the pointer variable that has the same name.
+  [[nodiscard]] std::string titleOf(const Item& item) const {
+    const replay::Block& block = item.block;
+    if (item.kind == Item::Kind::Nowhere) return block.range.address == 0 ? "address 0" : "no block here";
+    if (block.name.empty()) return "no name";
+    const auto isNamesake = [&](const Item& other) {
+      const bool isVariable =
+          other.block.variable != nullptr || (other.block.allocation != nullptr && other.block.allocation->symbol);
+      return isVariable && other.block.name == block.name &&
+             history_.type(other.block.type).kind == trace::TypeKind::Pointer;
+    };
+    const bool pointedTo = block.allocation != nullptr && !block.allocation->symbol;
+    return pointedTo && std::ranges::any_of(items_, isNamesake) ? "*" + block.name : block.name;
+  }
+
+  void describe(Item& item) const {
+    if (item.kind <= Item::Kind::Freed) item.form = formOf(stage_, item.block, item.rank == Rank::Touched);
+    if (item.title.empty()) item.title = titleOf(item);
+    item.column = columnOf(item);
+    item.section = sectionOf(item);
+    if (const replay::Allocation* allocation = item.block.allocation;
+        allocation != nullptr && item.kind == Item::Kind::Live) {
+      item.appears = !allocation->liveAt(replay::before(stage_.index()));
+      item.vanishes = !allocation->liveAt(replay::after(stage_.index()));
+    }
+    if (item.kind < Item::Kind::Kernel) {
+      std::ranges::copy_if(stage_.marks(), std::back_inserter(item.marks),
+                           [&](const Mark& mark) { return touches(mark.region, item.extent); });
+    }
+    item.remarks = remarksOn(stage_, item);
+  }
+
+  const Stage& stage_;
+  const replay::History& history_;
+  std::vector<Item> items_;
+};
+
+}  // namespace
+
+Lane laneOf(Column column) {
+  if (column == Column::Managed) return Lane::Managed;
+  return column < Column::Managed ? Lane::Host : Lane::Device;
+}
+
+Tone toneOf(MemoryKind kind) {
+  if (kind == MemoryKind::Managed) return Tone::Managed;
+  return trace::isHost(kind) ? Tone::Host : Tone::Device;
+}
+
+Cast castOf(const Stage& stage, std::optional<Address> chosen) { return Casting(stage).cast(chosen); }
+
+}  // namespace memlane::scene

@@ -1,0 +1,33 @@
+// What surrounds the lanes, in the window and in a file.
+#pragma once
+
+#include <bitset>
+
+#include "core/scene/diagram.h"
+
+namespace memlane::scene {
+
+inline constexpr double kHeadingHeight = 58;
+inline constexpr double kLegendHeight = 34;
+
+/// The title and subtitle, from the origin.
+Shapes headingOf(const Caption& caption, double width, const Measurer& measurer);
+/// The colours and patterns that a picture uses.
+using Keys = std::bitset<10>;
+Keys keysOf(const Shapes& picture);
+/// Their meanings, from the origin.
+Shapes legendOf(Keys keys, double width, const Measurer& measurer);
+/// The step in words: its caption, its finding and what is in view.
+std::string descriptionOf(const Diagram& diagram);
+
+struct FigureOptions {
+  double width = 1200;
+  double time = 1;
+  bool showsFinding = true;
+};
+
+/// A step as a figure that stands alone: heading, lanes, legend, finding, and which device ran.
+Scene figureOf(const std::shared_ptr<const Recording>& recording, StepIndex step, const FigureOptions& options,
+               const Measurer& measurer);
+
+}  // namespace memlane::scene

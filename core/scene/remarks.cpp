@@ -1,0 +1,147 @@
+// The few words beneath a block that say what the step does to it.
+#include <fmt/format.h>
+
+#include "core/scene/caption.h"
+#include "core/scene/cast.h"
+
+namespace memlane::scene {
+namespace {
+
+std::string faultText(const trace::KernelFault& fault) {
+  const std::string who = fmt::format("{} {}", threadText(fault.thread), rules::verb(fault.access));
+  const std::string more = fault.count > 1 ? fmt::format(" ({} such accesses)", numberText(fault.count)) : "";
+  using enum trace::KernelFault::Kind;
+  switch (fault.kind) {
+    case OutOfBounds: return fmt::format("{} outside it{}", who, more);
+    case Padding: return fmt::format("{} the padding{}", who, more);
+    case Misaligned:
+      return fmt::format("{} {} at offset {}, which is no multiple of {}", who, sizeText(fault.range.size),
+                         fault.range.address - fault.block.address, fault.range.size);
+    case Unwritten: return fmt::format("{} bytes that nothing wrote{}", who, more);
+    case SharedRace:
+      return fmt::format("{} what {} {}, with no barrier between", who, threadText(fault.otherThread),
+                         rules::verb(fault.otherAccess));
+    default: return fmt::format("{} here{}", who, more);
+  }
+}
+
+class Remarker {
+ public:
+  Remarker(const Stage& stage, const Item& item) : stage_(stage), item_(item), block_(item.block.range) {}
+
+  std::vector<Remark> remarks() {
+    if (item_.kind == Item::Kind::Kernel) return onKernel();
+    if (item_.kind == Item::Kind::Gauge || item_.rank == Rank::Rest) return {};
+    if (item_.kind != Item::Kind::Nowhere) onOverrun();
+    onCopy();
+    onFaults();
+    onLife();
+    if (item_.form.columnMajor) add(Tone::Muted, "column-major: each row here is a column");
+    return remarks_;
+  }
+
+ private:
+  void add(Tone tone, std::string text) { remarks_.push_back({std::move(text), tone}); }
+
+  [[nodiscard]] std::vector<Remark> onKernel() const {
+    const replay::Step& step = stage_.step();
+    if (step.result && step.failed() && step.faults.empty())
+      return {{"never ran: " + step.result->statusName, Tone::Wrong}};
+    std::vector<Remark> remarks;
+    for (const trace::KernelFault& fault : step.faults) {
+      if (fault.range.size > 0) continue;
+      remarks.push_back(
+          {fmt::format("{} stops at line {}", threadText(fault.thread), fault.location.line), Tone::Wrong});
+    }
+    return remarks;
+  }
+
+  void onOverrun() {
+    const bool ghost = std::ranges::any_of(item_.marks, &Mark::ghost);
+    const bool byKernel = stage_.step().as<trace::Launch>() != nullptr;
+    const auto report = [&](Range outside, std::string_view where) {
+      if (outside.size == 0) return;
+      std::string text = fmt::format("{}{} {}", ghost ? "would reach " : "", sizeText(outside.size), where);
+      if (const std::string names = neighboursIn(outside); !names.empty()) text += ", over " + names;
+      add(Tone::Wrong, std::move(text));
+    };
+    if (byKernel) return;  // the fault names one access of many, so its distance would understate
+    report({item_.extent.address, block_.address - item_.extent.address}, "before the start");
+    report({block_.end(), item_.extent.end() - block_.end()}, "past the end");
+  }
+
+  [[nodiscard]] std::string neighboursIn(Range outside) const {
+    std::vector<std::string> names;
+    for (const replay::Block& block : stage_.moment(Phase::Before).blocks()) {
+      const auto hits = [&](const Mark& mark) { return touches(mark.region, block.range.intersection(outside)); };
+      if (block.name.empty() || !block.range.overlaps(outside) || std::ranges::none_of(item_.marks, hits)) continue;
+      if (names.size() == 2) return fmt::format("{} and more", fmt::join(names, ", "));
+      names.push_back(block.name);
+    }
+    return rules::listed(names);
+  }
+
+  void onCopy() {
+    const auto* copy = stage_.step().as<trace::Copy>();
+    if (copy == nullptr) return;
+    if (item_.extent.contains(copy->source.address)) onSide(copy->source, "read");
+    if (!item_.extent.contains(copy->destination.address)) return;
+    onSide(copy->destination, "written");
+    if (stage_.step().failed()) add(Tone::Wrong, "refused: nothing was copied");
+    if (!stage_.step().result) add(Tone::Wrong, "the copy never finished");
+  }
+
+  void onSide(const Region& side, std::string_view verb) {
+    const Form& form = item_.form;
+    if (side.rowCount() > 1 && form.hasRows() && side.pitch != form.pitch) {
+      add(Tone::Wrong,
+          fmt::format("rows are {} {} apart, but lie {} apart", verb, sizeText(side.pitch), sizeText(form.pitch)));
+    } else if (side.rowCount() == 1 && form.padded() && side.width > form.width && side.width != block_.size) {
+      add(Tone::Wrong, fmt::format("{} in one piece, but the rows lie {} apart", verb, sizeText(form.pitch)));
+    } else if (stage_.finding() != nullptr && side.address == block_.address && side.span().size < block_.size &&
+               item_.kind == Item::Kind::Live && stage_.step().succeeded()) {
+      const bool rows = side.rowCount() > 1 && form.hasRows();
+      const std::uint64_t whole = rows ? form.width : block_.size;
+      if (side.width < whole) {
+        add(Tone::Wrong,
+            fmt::format("{} of {} {}{}", sizeText(side.width), sizeText(whole), verb, rows ? " in each row" : ""));
+      }
+    }
+  }
+
+  void onFaults() {
+    constexpr int kMostFaults = 2;
+    int found = 0;
+    for (const trace::KernelFault& fault : stage_.step().faults) {
+      const Address meant = fault.block.size > 0 ? fault.block.address : fault.range.address;
+      if (fault.range.size > 0 && block_.contains(meant) && found++ < kMostFaults) add(Tone::Wrong, faultText(fault));
+    }
+  }
+
+  void onLife() {
+    const replay::History& history = stage_.history();
+    if (item_.kind == Item::Kind::Freed && item_.block.allocation->freed != replay::kNoStep) {
+      add(Tone::Wrong, fmt::format("freed on line {}", history.location(item_.block.allocation->freed).line));
+    }
+    if (item_.block.kind == MemoryKind::Global && history.symbolStandingAt(block_.address) != nullptr) {
+      add(Tone::Muted, "only the host's stand-in for the device variable");
+    }
+    if (item_.kind != Item::Kind::Live || item_.rank != Rank::Touched || trace::isHost(item_.block.kind)) return;
+    const std::vector<replay::Write> writes = history.writesTo(block_, replay::after(stage_.index()), 1);
+    if (!writes.empty() && writes.front().certain && writes.front().step != stage_.index()) {
+      const StepIndex step = writes.front().step;
+      add(Tone::Muted, fmt::format("written by {}, line {}", history.label(step), history.location(step).line));
+    }
+  }
+
+  const Stage& stage_;
+  const Item& item_;
+  Range block_;
+  std::vector<Remark> remarks_;
+};
+
+}  // namespace
+
+std::vector<Remark> remarksOn(const Stage& stage, const Item& item) { return Remarker(stage, item).remarks(); }
+
+}  // namespace memlane::scene

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+
+#include "core/replay/moment.h"
+#include "core/scene/wording.h"
+
+namespace memlane::scene {
+
+using trace::Phase;
+
+/// Bytes that the step does something to.
+struct Mark {
+  enum class Kind : std::uint8_t { Read, Written, Wrong };
+  Kind kind = Kind::Read;
+  Region region;
+  bool ghost = false;  ///< asked for, by a call that was refused or never returned
+  /// A byte of the block that was meant, which `region` may leave or miss.
+  Address owner = 0;
+};
+
+/// The part of one of a region's rows that lies in some range.
+struct RowPart {
+  std::uint64_t row = 0;
+  Range bytes;
+};
+std::vector<RowPart> partsOf(const Region& region, Range within, std::size_t limit = 64);
+bool touches(const Region& region, Range range);
+
+/// All that is known of one step, before anything is laid out. For one thread at a time.
+class Stage {
+ public:
+  Stage(const Recording& recording, StepIndex index, bool stableAddresses = false);
+
+  [[nodiscard]] const Recording& recording() const { return *recording_; }
+  [[nodiscard]] const replay::History& history() const { return recording_->history; }
+  [[nodiscard]] StepIndex index() const { return index_; }
+  [[nodiscard]] const replay::Step& step() const { return history().step(index_); }
+  [[nodiscard]] const rules::Finding* finding() const { return finding_; }
+  [[nodiscard]] const std::vector<Mark>& marks() const { return marks_; }
+  [[nodiscard]] const AddressBook& addresses() const { return addresses_; }
+
+  [[nodiscard]] const replay::Moment& moment(Phase phase) const { return momentAt({index_, phase}); }
+  /// Any other moment, kept once it has been asked for.
+  [[nodiscard]] const replay::Moment& momentAt(replay::When when) const;
+  /// The block that holds `address` after the step, or else before it.
+  [[nodiscard]] const replay::Block* blockAt(Address address) const;
+  /// A freed block as it was last known.
+  [[nodiscard]] const replay::Block* lastSeen(const replay::Allocation& freed) const;
+  /// What a pointer with this value would be, wherever it is kept.
+  [[nodiscard]] replay::PointerState stateOf(Address value, Phase phase) const;
+  /// The type of the values that a copy last put in `range`, or 0.
+  [[nodiscard]] trace::TypeId copiedType(Range range, Phase phase) const;
+  /// `address` as the program would write it: "votes", "&values", "row + 16 bytes", "a null pointer".
+  [[nodiscard]] std::string nameOf(Address address) const;
+
+ private:
+  void markAction();
+  void markKernel();
+
+  const Recording* recording_;
+  StepIndex index_;
+  const rules::Finding* finding_;
+  AddressBook addresses_;
+  std::vector<Mark> marks_;
+  mutable std::map<replay::When, replay::Moment> moments_;
+};
+
+}  // namespace memlane::scene

@@ -1,0 +1,13 @@
+memlane_library(window
+  SOURCES
+    cursor.cpp editor.cpp finding_card.cpp inspector.cpp latest_job.cpp main_window.cpp memory_plot.cpp
+    program_page.cpp run_options.cpp runner.cpp scene_view.cpp snippet.cpp source_pane.cpp style.cpp timeline.cpp
+  PUBLIC memlane::paint memlane::run Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA}
+  PRIVATE memlane::report Qt6::Svg)
+set_target_properties(memlane_window PROPERTIES AUTOMOC ON)
+
+memlane_embed(memlane_window icons
+  PATH_SUFFIXES bootstrap-icons/svg
+  FILES
+    arrow-repeat.svg check-circle-fill.svg exclamation-circle-fill.svg graph-up.svg pause-fill.svg play-fill.svg
+    search.svg skip-end-fill.svg skip-start-fill.svg sliders.svg three-dots-vertical.svg)

@@ -1,0 +1,213 @@
+#include "ui/window/main_window.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QBoxLayout>
+#include <QButtonGroup>
+#include <QClipboard>
+#include <QCloseEvent>
+#include <QFileDialog>
+#include <QLabel>
+#include <QMenu>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QTextDocument>
+#include <QToolButton>
+
+#include "ui/paint/exporter.h"
+#include "ui/paint/fonts.h"
+#include "ui/window/program_page.h"
+#include "ui/window/style.h"
+
+namespace memlane::ui {
+namespace {
+
+constexpr int kMostRecent = 10;
+
+void rememberOpened(const QString& path) {
+  QSettings settings;
+  QStringList recent = settings.value("recent").toStringList();
+  recent.removeAll(path);
+  recent.prepend(path);
+  settings.setValue("recent", recent.mid(0, kMostRecent));
+}
+
+void addThemes(QMenu& menu) {
+  auto* group = new QActionGroup(&menu);
+  for (const QString name : {"System", "Light", "Dark"}) {
+    QAction* action = group->addAction(menu.addAction(name, [name] {
+      QSettings().setValue("theme", name.toLower());
+      applyTheme(name.toLower().toStdString());
+    }));
+    action->setCheckable(true);
+    action->setChecked(QSettings().value("theme", "system") == name.toLower());
+  }
+}
+
+ExportOptions optionsAt(const Cursor& cursor) { return {.figure = {.time = cursor.time()}, .theme = &currentTheme()}; }
+
+}  // namespace
+
+MainWindow::MainWindow()
+    : pages_(new QStackedWidget),
+      pageButtons_(new QButtonGroup(this)),
+      pageRow_(new QHBoxLayout),
+      toolRow_(new QHBoxLayout),
+      title_(plainLabel("heading")),
+      device_(plainLabel("muted")),
+      exporting_(
+          [this](const QString& message) { QMessageBox::warning(this, "Export", Qt::convertFromPlainText(message)); }) {
+  applyTheme(QSettings().value("theme", "system").toString().toStdString());
+  setAcceptDrops(true);
+  auto* content = new QWidget;
+  auto* layout = new QVBoxLayout(content);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(makeBar());
+  layout->addWidget(pages_, 1);
+  setCentralWidget(content);
+  connect(pageButtons_, &QButtonGroup::idClicked, this, &MainWindow::showPage);
+  addPage("My program", new ProgramPage);
+  if (!restoreGeometry(QSettings().value("geometry").toByteArray())) resize(1366, 768);
+}
+
+QWidget* MainWindow::makeBar() {
+  export_ = ui::addAction(*this, "Export…", QKeySequence("Ctrl+E"), [this] { exportStep(); });
+  QAction* open = ui::addAction(*this, "Open…", QKeySequence::Open, [this] {
+    if (const QString path = QFileDialog::getOpenFileName(this, "Open a source, a trace or a matrix"); !path.isEmpty())
+      this->open(path);
+  });
+  QToolButton* more = buttonFor(ui::addAction(*this, "Menu", {}, [] {}), "flat");
+  more->defaultAction()->setIcon(iconOf("three-dots-vertical"));
+  more->setMenu(makeMenu());
+  more->setPopupMode(QToolButton::InstantPopup);
+  device_->setObjectName("device");
+
+  auto* bar = new QFrame;
+  bar->setProperty("role", "bar");
+  auto* layout = new QHBoxLayout(bar);
+  layout->setContentsMargins(14, 8, 10, 8);
+  layout->addLayout(pageRow_);
+  layout->addSpacing(12);
+  title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  layout->addWidget(title_, 1);
+  layout->addWidget(device_);
+  layout->addSpacing(12);
+  layout->addLayout(toolRow_);
+  for (QToolButton* button : {buttonFor(open), buttonFor(export_), more}) layout->addWidget(button);
+  return bar;
+}
+
+QMenu* MainWindow::makeMenu() {
+  auto* menu = new QMenu(this);
+  menu->addAction(ui::addAction(*this, "Open a folder…", QKeySequence("Ctrl+Shift+O"), [this] {
+    if (const QString path = QFileDialog::getExistingDirectory(this, "Open a project"); !path.isEmpty()) open(path);
+  }));
+  QMenu* recent = menu->addMenu("Open recent");
+  connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+    recent->clear();
+    for (const QString& path : QSettings().value("recent").toStringList()) {
+      recent->addAction(QString(path).replace('&', "&&"), [this, path] { open(path); });
+    }
+    recent->setEnabled(!recent->isEmpty());
+  });
+  copy_ = ui::addAction(*this, "Copy the picture", QKeySequence("Ctrl+Shift+C"), [this] { copyPicture(); });
+  menu->addAction(copy_);
+  addThemes(*menu->addMenu("Theme"));
+  menu->addAction(ui::addAction(*this, "Quit", QKeySequence("Ctrl+Q"), [this] { close(); }));
+  return menu;
+}
+
+void MainWindow::addPage(const QString& name, Page* page) {
+  const int index = pages_->addWidget(page);
+  auto* button = new QToolButton;
+  button->setText(name);
+  button->setCheckable(true);
+  button->setProperty("role", "page");
+  button->setShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)));
+  pageButtons_->addButton(button, index);
+  pageRow_->addWidget(button);
+  if (QWidget* tools = tools_.emplace_back(page->makeTools())) toolRow_->addWidget(tools);
+  connect(page, &QWidget::windowTitleChanged, this, &MainWindow::followPage);
+  connect(&page->runCursor(), &Cursor::recordingChanged, this, &MainWindow::followPage);
+  showPage(pages_->currentIndex());
+}
+
+Page& MainWindow::currentPage() const { return *static_cast<Page*>(pages_->currentWidget()); }
+
+void MainWindow::showPage(int index) {
+  if (index != pages_->currentIndex()) currentPage().runCursor().pause();
+  pages_->setCurrentIndex(index);
+  pageButtons_->button(index)->setChecked(true);
+  for (int page = 0; page < pages_->count(); ++page) {
+    pageButtons_->button(page)->setVisible(pages_->count() > 1);
+    if (tools_[page] != nullptr) tools_[page]->setVisible(page == index);
+  }
+  followPage();
+}
+
+void MainWindow::followPage() {
+  const Cursor& cursor = currentPage().runCursor();
+  const QString title = currentPage().windowTitle();
+  title_->setText(title);
+  setWindowTitle(title.isEmpty() ? "memlane" : title + " – memlane");
+  for (QAction* action : {export_, copy_}) action->setEnabled(cursor.hasSteps());
+  device_->setVisible(cursor.hasSteps());
+  if (!cursor.hasSteps()) return;
+  const scene::Recording& recording = *cursor.recording();
+  const std::size_t unchecked = recording.diagnosis.unchecked.size();
+  device_->setText(qString(recording.deviceName() +
+                           (unchecked > 0 ? " · " + rules::counted(unchecked, "rule") + " not checked" : "")));
+  QStringList details{qString(recording.uncheckedText())};
+  for (const std::string& remark : recording.diagnosis.remarks) details << qString(remark);
+  const QString tip = details.join('\n').trimmed();
+  device_->setToolTip(tip.isEmpty() ? tip : Qt::convertFromPlainText(tip, Qt::WhiteSpaceNormal));
+  device_->setAccessibleDescription(tip);
+}
+
+void MainWindow::open(const QString& path) {
+  int index = pages_->count() - 1;
+  while (index > 0 && !static_cast<Page*>(pages_->widget(index))->takes(path)) --index;
+  showPage(index);
+  const QFileInfo file(path);
+  if (file.exists()) rememberOpened(file.absoluteFilePath());
+  currentPage().open(file.absoluteFilePath());
+}
+
+void MainWindow::exportStep() {
+  Cursor& cursor = currentPage().runCursor();
+  cursor.pause();
+  const QString path = QFileDialog::getSaveFileName(
+      this, "Export this step", QString("step-%1.png").arg(cursor.step() + 1), "Pictures (*.png *.svg *.pdf)");
+  if (path.isEmpty()) return;
+  exporting_.request([path, recording = cursor.recording(), step = cursor.step(), options = optionsAt(cursor)] {
+    exportSteps(recording, {step}, path.toStdString(), options);
+    return [] {};
+  });
+}
+
+void MainWindow::copyPicture() {
+  const Cursor& cursor = currentPage().runCursor();
+  exporting_.request([recording = cursor.recording(), step = cursor.step(), options = optionsAt(cursor)] {
+    const QImage image = imageOf(scene::figureOf(recording, step, options.figure, measurer()), options);
+    return [image] { QApplication::clipboard()->setImage(image); };
+  });
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  for (int page = 0; page < pages_->count(); ++page) {
+    if (!static_cast<Page*>(pages_->widget(page))->mayClose()) return event->ignore();
+  }
+  QSettings().setValue("geometry", saveGeometry());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  const QList<QUrl> urls = event->mimeData()->urls();
+  if (!urls.isEmpty() && urls.front().isLocalFile()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) { open(event->mimeData()->urls().value(0).toLocalFile()); }
+
+}  // namespace memlane::ui

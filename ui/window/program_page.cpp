@@ -1,0 +1,285 @@
+#include "ui/window/program_page.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QDir>
+#include <QInputDialog>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QRegularExpression>
+#include <QSettings>
+#include <QSplitter>
+#include <QToolButton>
+
+#include "core/report/report.h"
+#include "ui/paint/fonts.h"
+#include "ui/window/editor.h"
+#include "ui/window/finding_card.h"
+#include "ui/window/inspector.h"
+#include "ui/window/memory_plot.h"
+#include "ui/window/run_options.h"
+#include "ui/window/scene_view.h"
+#include "ui/window/snippet.h"
+#include "ui/window/source_pane.h"
+#include "ui/window/style.h"
+#include "ui/window/timeline.h"
+
+namespace memlane::ui {
+namespace {
+
+const QStringList kCompiled{"*.cu", "*.cpp", "*.cc", "*.cxx", "*.c"};
+const QStringList kHeaders{"*.cuh", "*.h", "*.hpp"};
+
+QBoxLayout* tightColumn(QWidget* owner) {
+  auto* layout = new QVBoxLayout(owner);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  return layout;
+}
+
+/// A source that another one includes is not compiled by itself.
+bool isIncluded(const Editor& source, const std::vector<Editor*>& editors) {
+  const QRegularExpression directive(R"(#\s*include\s*"([^"]*/)?)" +
+                                     QRegularExpression::escape(QFileInfo(source.name()).fileName()) + '"');
+  return std::ranges::any_of(editors, [&](const Editor* editor) { return editor->text().contains(directive); });
+}
+
+}  // namespace
+
+ProgramPage::ProgramPage(QWidget* parent)
+    : Page(parent),
+      sources_(new SourcePane(runCursor())),
+      options_(new RunOptions),
+      output_(new QPlainTextEdit),
+      view_(new SceneView(runCursor())),
+      card_(new FindingCard(runCursor())),
+      finding_([this](const QString& message) { print(message); }) {
+  auto* sides = new QSplitter;
+  sides->setHandleWidth(1);
+  sides->setChildrenCollapsible(false);
+  sides->addWidget(makeLeftSide());
+  sides->addWidget(makeRightSide());
+  sides->setStretchFactor(0, 1);
+  sides->setStretchFactor(1, 3);
+  sides->setSizes({380, 985});
+  sides->restoreState(QSettings().value("sides").toByteArray());
+  connect(sides, &QSplitter::splitterMoved, this, [sides] { QSettings().setValue("sides", sides->saveState()); });
+  QBoxLayout* layout = tightColumn(this);
+  layout->addWidget(sides, 1);
+  layout->addWidget(new Timeline(runCursor()));
+
+  connect(&runner_, &Runner::finished, this, &ProgramPage::showRun);
+  connect(&runner_, &Runner::failed, this, &ProgramPage::showFailure);
+  connect(&runner_, &Runner::printed, this, &ProgramPage::print);
+  connect(sources_, &SourcePane::notice, this, [this](const QString& text) { print('\n' + text + '\n'); });
+  connect(sources_, &SourcePane::edited, this, &ProgramPage::retitle);
+  connect(sources_, &SourcePane::edited, card_, &FindingCard::refresh, Qt::QueuedConnection);
+  connect(&runCursor(), &Cursor::recordingChanged, card_, &FindingCard::refresh, Qt::QueuedConnection);
+  card_->offerFixes([this](const rules::Fix& fix) { return sources_->canApply(fix); });
+  connect(card_, &FindingCard::fixWanted, this, [this](const rules::Fix& fix) {
+    sources_->apply(fix);
+    run();
+  });
+  ui::addAction(*this, "Save", QKeySequence::Save, [this] { sources_->save(true); });
+
+  name_ = "untitled.cu";
+  sources_->showText(name_, {});
+  view_->setPlaceholder(
+      "Open or drop a CUDA program, a project's folder or a trace.\nOr paste code at the left, and press Run.");
+}
+
+QWidget* ProgramPage::makeLeftSide() {
+  output_->setAccessibleName("Program output");
+  output_->setObjectName("output");
+  output_->setReadOnly(true);
+  output_->setMaximumBlockCount(5000);
+  auto* outputPane = new QWidget;
+  QBoxLayout* column = tightColumn(outputPane);
+  column->setContentsMargins(12, 10, 0, 0);
+  QLabel* heading = plainLabel("section", "PROGRAM OUTPUT");
+  heading->setIndent(4);
+  column->addWidget(heading);
+  column->addWidget(output_);
+  outputPane->setAutoFillBackground(true);
+  options_->setAutoFillBackground(true);
+
+  auto* side = new QSplitter(Qt::Vertical);
+  side->setHandleWidth(1);
+  for (QWidget* pane : std::initializer_list<QWidget*>{options_, sources_, new Inspector(runCursor()), outputPane})
+    side->addWidget(pane);
+  options_->hide();
+  side->setStretchFactor(1, 1);
+  side->setSizes({260, 560, 290, 96});
+  return side;
+}
+
+QWidget* ProgramPage::makeRightSide() {
+  auto* side = new QWidget;
+  QBoxLayout* column = tightColumn(side);
+  column->addWidget(view_, 1);
+  auto* below = new QVBoxLayout;
+  below->setContentsMargins(16, 0, 16, 12);
+  below->addWidget(card_);
+  column->addLayout(below);
+  return side;
+}
+
+QWidget* ProgramPage::makeTools() {
+  QAction* start = ui::addAction(*this, "Run", QKeySequence("Ctrl+R"), [this] { run(); });
+  QAction* stop = ui::addAction(*this, "Stop", QKeySequence("Ctrl+."), [this] { runner_.stop(); });
+  QAction* options = ui::addAction(*this, "Arguments and build options", QKeySequence("Ctrl+,"),
+                                   [this] { options_->setVisible(options_->isHidden()); });
+  QAction* plot = ui::addAction(*this, "Memory in use", QKeySequence("Ctrl+M"),
+                                [this] { showMemoryPlot(plot_ == nullptr || plot_->isHidden()); });
+  QAction* search = ui::addAction(*this, "Find a variable or address", QKeySequence::Find, [this] { find(); });
+  options->setIcon(iconOf("sliders"));
+  plot->setIcon(iconOf("graph-up"));
+  search->setIcon(iconOf("search"));
+  for (QAction* action : {options, plot}) action->setCheckable(true);
+  QLabel* activity = plainLabel("muted");
+  QToolButton* stopButton = buttonFor(stop);
+
+  auto* tools = new QWidget;
+  auto* row = new QHBoxLayout(tools);
+  row->setContentsMargins({});
+  row->addWidget(activity);
+  for (QToolButton* button : {stopButton, buttonFor(search, "flat"), buttonFor(plot, "flat"),
+                              buttonFor(options, "flat"), buttonFor(start, "primary")}) {
+    row->addWidget(button);
+  }
+  const auto follow = [=, this](const QString& text) {
+    activity->setText(activity->fontMetrics().elidedText(text, Qt::ElideMiddle, 260));
+    stop->setEnabled(!text.isEmpty() && traceBeingOpened_.isEmpty());
+    stopButton->setVisible(stop->isEnabled());
+  };
+  connect(&runner_, &Runner::activityChanged, tools, follow);
+  connect(&runCursor(), &Cursor::recordingChanged, tools, [=, this] { search->setEnabled(runCursor().hasSteps()); });
+  follow({});
+  search->setEnabled(false);
+  if (QSettings().value("memoryPlot").toBool()) plot->trigger();
+  return tools;
+}
+
+/// Made when first wanted, to keep it out of the way to the first picture.
+void ProgramPage::showMemoryPlot(bool shown) {
+  if (plot_ == nullptr) {
+    plot_ = new QFrame;
+    plot_->setProperty("role", "card");
+    tightColumn(plot_)->addWidget(new MemoryPlot(runCursor()));
+    view_->parentWidget()->layout()->itemAt(1)->layout()->addWidget(plot_);
+  }
+  plot_->setVisible(shown);
+  QSettings().setValue("memoryPlot", shown);
+}
+
+void ProgramPage::retitle() {
+  setWindowTitle(name_ + (std::ranges::any_of(sources_->editors(), &Editor::hasUnsavedEdits) ? " •" : ""));
+}
+
+bool ProgramPage::mayClose() { return sources_->mayDiscard(); }
+
+void ProgramPage::open(const QString& path) {
+  if (!sources_->mayDiscard()) return;
+  if (path.endsWith(".mlane")) {
+    traceBeingOpened_ = path;
+    return runner_.open(path.toStdString());
+  }
+  try {
+    openSources(path);
+  } catch (const std::exception& error) {
+    showFailure(error.what());
+  }
+}
+
+void ProgramPage::openSources(const QString& path) {
+  const QFileInfo file(path);
+  const QStringList names =
+      file.isDir() ? QDir(path).entryList(kCompiled, QDir::Files) + QDir(path).entryList(kHeaders, QDir::Files)
+                   : QStringList(file.fileName());
+  sources_->showFiles(file.isDir() ? path : file.path(), names);
+  runner_.abandon();
+  runCursor().setRecording(nullptr);
+  options_->recall(path);
+  output_->clear();
+  name_ = file.fileName();
+  retitle();
+  view_->setPlaceholder(
+      names.isEmpty() ? "This folder holds no sources itself. Give its build command in the options, and press Run."
+                      : "Nothing has been built or run yet. Press Run to see this program's memory.");
+}
+
+void ProgramPage::run() {
+  const std::vector<Editor*> editors = sources_->editors();
+  if (editors.size() == 1 && options_->request({}).program.empty() && !definesMain(editors.front()->text())) {
+    editors.front()->replaceRange(0, editors.front()->length(), withMain(editors.front()->text()).toUtf8());
+  }
+  if (!sources_->save(false)) return;
+  const bool inFiles = !sources_->folder().isEmpty();
+  const bool movesAway = inFiles && !options_->request({}).folder.empty();
+  QStringList compiled;
+  std::vector<Runner::Text> texts;
+  for (Editor* editor : editors) {
+    if (!inFiles) {
+      editor->rename(qString(Runner::stagedName(editor->name().toStdString()).string()));
+      texts.push_back({editor->name().toStdString(), editor->contents().toStdString()});
+    }
+    // A name from a trace must not pass for a flag.
+    const QString name = editor->name().startsWith('-') ? "./" + editor->name() : editor->name();
+    if (editors.size() == 1 || (QDir::match(kCompiled, QFileInfo(name).fileName()) && !isIncluded(*editor, editors)))
+      compiled << (movesAway ? editor->path() : name);
+  }
+  run::Request request = options_->request(compiled);
+  request.folder = sources_->folder().toStdString() / request.folder;
+  options_->remember();
+  output_->clear();
+  sources_->showErrors({});
+  traceBeingOpened_.clear();
+  runner_.run(std::move(request), std::move(texts));
+}
+
+void ProgramPage::showRun(const std::shared_ptr<const scene::Recording>& recording) {
+  const replay::History& history = recording->history;
+  if (!std::exchange(traceBeingOpened_, {}).isEmpty()) {
+    sources_->closeAll();
+    options_->recall({});
+    output_->clear();
+    print(qString(history.output()));
+    name_ = QFileInfo(qString(history.run().program)).fileName();
+  }
+  runCursor().setRecording(recording);
+  retitle();
+  view_->setPlaceholder("This run has no steps to show.");
+  if (const auto& ending = history.ending(); ending && ending->outcome == trace::Outcome::BuildFailed) {
+    print(qString(ending->reason));
+    sources_->showErrors(qString(ending->reason));
+    view_->setPlaceholder("The compiler's messages are at their lines.");
+  } else {
+    print(qString(report::endingText(history)) + '\n');
+  }
+  if (!runCursor().hasSteps()) return;
+  view_->setFocus();
+  runCursor().animate(runCursor().step());
+}
+
+void ProgramPage::showFailure(const QString& message) {
+  traceBeingOpened_.clear();
+  view_->setPlaceholder(message);
+  print('\n' + message + '\n');
+}
+
+void ProgramPage::print(const QString& text) {
+  output_->moveCursor(QTextCursor::End);
+  output_->insertPlainText(output_->document()->isEmpty() && text.startsWith('\n') ? text.mid(1) : text);
+}
+
+void ProgramPage::find() {
+  const QString query = QInputDialog::getText(this, "Find", "A variable, or an address such as 0x7ffc0010").trimmed();
+  if (query.isEmpty() || !runCursor().hasSteps()) return;
+  finding_.request([this, query, recording = runCursor().recording(), step = runCursor().step()] {
+    return [this, query, found = scene::lookUp(*recording, step, query.toStdString())] {
+      found ? runCursor().select({*found}) : print(QString("\nThere is no %1 at this step.\n").arg(query));
+    };
+  });
+}
+
+}  // namespace memlane::ui

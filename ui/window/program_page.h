@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/window/page.h"
+#include "ui/window/runner.h"
+
+class QPlainTextEdit;
+
+namespace memlane::ui {
+
+class FindingCard;
+class RunOptions;
+class SceneView;
+class SourcePane;
+
+/// The user's own program: its sources, its run, and editing and running it again.
+class ProgramPage : public Page {
+ public:
+  explicit ProgramPage(QWidget* parent = nullptr);
+
+  QWidget* makeTools() override;
+  /// A trace, a source or a project's folder.
+  void open(const QString& path) override;
+  bool mayClose() override;
+
+ private:
+  QWidget* makeLeftSide();
+  QWidget* makeRightSide();
+  void openSources(const QString& path);
+  void run();
+  void showRun(const std::shared_ptr<const scene::Recording>& recording);
+  void showFailure(const QString& message);
+  void print(const QString& text);
+  void showMemoryPlot(bool shown);
+  void find();
+  void retitle();
+
+  Runner runner_;
+  QString name_;
+  QString traceBeingOpened_;
+  SourcePane* sources_;
+  RunOptions* options_;
+  QPlainTextEdit* output_;
+  SceneView* view_;
+  FindingCard* card_;
+  QWidget* plot_ = nullptr;
+  LatestJob finding_;
+};
+
+}  // namespace memlane::ui
