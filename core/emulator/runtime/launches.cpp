@@ -67,6 +67,7 @@ WorkResult runKernel(trace::CallId call, const Function& function, const LaunchS
       .stopRequested = record::stopRequested,
       .progress = [&](std::uint64_t done, std::uint64_t all) { record::reportProgress(function.id, done, all); },
   };
+  context().textures.beginLaunch();
   LaunchResult result = orStop([&] { return context().processor.run(launch); });
   for (trace::RawKernelFault& raw : result.faults) {
     raw.fault.call = call;

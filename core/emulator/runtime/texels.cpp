@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 namespace memlane::emulator {
 namespace {
@@ -14,16 +15,26 @@ using Indices = std::array<std::int64_t, 3>;
 constexpr double kWeightSteps = 256;
 /// Keeps wild coordinates within an integer.
 constexpr double kFarthest = 1e15;
+constexpr std::int64_t kFaces = 6;
 
-double toWholeSteps(double value) { return std::floor((value * kWeightSteps) + 0.5) / kWeightSteps; }
+/// Several times as fast as std::floor on a processor that may lack SSE 4.1.
+std::int64_t floorOf(double value) {
+  const auto truncated = static_cast<std::int64_t>(value);
+  return static_cast<double>(truncated) > value ? truncated - 1 : truncated;
+}
+
+double toWholeSteps(double value) { return static_cast<double>(floorOf((value * kWeightSteps) + 0.5)) / kWeightSteps; }
 
 std::uint32_t bitsOf(float value) { return std::bit_cast<std::uint32_t>(value); }
 
 std::uint32_t decode(const std::uint8_t* bytes, const cudaChannelFormatDesc& format, bool normalize) {
   const int bits = format.x;
-  std::uint32_t raw = 0;
-  std::memcpy(&raw, bytes, bits / 8);
-  if (bits == 32) return raw;
+  std::uint32_t raw = bytes[0];
+  if (bits == 32) {
+    std::memcpy(&raw, bytes, sizeof raw);
+    return raw;
+  }
+  if (bits == 16) raw |= bytes[1] << 8U;
   if (format.f == cudaChannelFormatKindFloat) return bitsOf(std::bit_cast<_Float16>(static_cast<std::uint16_t>(raw)));
   if (format.f == cudaChannelFormatKindUnsigned) {
     return normalize ? bitsOf(static_cast<float>(raw) / static_cast<float>((1 << bits) - 1)) : raw;
@@ -40,11 +51,12 @@ struct Neighbours {
 };
 
 std::int64_t wrapIndex(std::int64_t index, std::int64_t size, cudaTextureAddressMode mode) {
+  if (index >= 0 && index < size) return index;
   const auto modulo = [index](std::int64_t period) { return ((index % period) + period) % period; };
   switch (mode) {
     case cudaAddressModeWrap: return modulo(size);
     case cudaAddressModeMirror: return std::min(modulo(2 * size), (2 * size) - 1 - modulo(2 * size));
-    case cudaAddressModeBorder: return index >= 0 && index < size ? index : -1;
+    case cudaAddressModeBorder: return -1;
     default: return std::clamp<std::int64_t>(index, 0, size - 1);
   }
 }
@@ -63,17 +75,12 @@ std::int64_t projectOntoCube(std::array<float, 3>& position) {
 
 class Sampler {
  public:
-  Sampler(const Image& image, const cudaTextureDesc& sampling)
-      : image_(image),
-        sampling_(sampling),
-        texelBytes_(texelBytes(image.format)),
-        size_{static_cast<std::int64_t>(image.texels.width / texelBytes_),
-              static_cast<std::int64_t>(image.texels.height), static_cast<std::int64_t>(image.texels.depth)} {}
+  Sampler(const Image& image, const cudaTextureDesc& sampling) : image_(image), sampling_(sampling) {}
 
   Texel sample(const TextureFetch& fetch) {
     if (fetch.integerCoordinates) {
       const Indices index{fetch.index[0], fetch.index[1], fetch.index[2]};
-      const auto inside = [&](int axis) { return index[axis] >= 0 && index[axis] < size_[axis]; };
+      const auto inside = [&](int axis) { return index[axis] >= 0 && index[axis] < image_.size[axis]; };
       return inside(0) && inside(1) && inside(2) ? at(index) : Texel{};
     }
     const bool linear = sampling_.filterMode == cudaFilterModeLinear || fetch.gather;
@@ -91,21 +98,22 @@ class Sampler {
     std::array<float, 3> position = fetch.position;
     const Geometry geometry = fetch.geometry;
     const bool cube = geometry == Geometry::Cube || geometry == Geometry::LayeredCube;
-    const std::int64_t faces = cube ? 6 : 1;
-    const std::int64_t layer = std::min<std::int64_t>(fetch.layer, std::max(size_[2] / faces, 1L) - 1);
-    const std::int64_t slice = std::min((layer * faces) + (cube ? projectOntoCube(position) : 0), size_[2] - 1);
+    std::int64_t slice = fetch.layer;
+    if (cube) slice = (std::min(slice, (image_.size[2] - 1) / kFaces) * kFaces) + projectOntoCube(position);
+    slice = std::min(slice, image_.size[2] - 1);
     if (geometry == Geometry::Line || geometry == Geometry::LayeredLine) position[1] = 0;
     axes_[2] = {{slice, slice}};
     for (int axis = 0; axis < (geometry == Geometry::Volume ? 3 : 2); ++axis) {
       const bool normalized = cube || sampling_.normalizedCoords != 0;
       cudaTextureAddressMode mode = sampling_.addressMode[axis];
       if (cube || (!normalized && mode != cudaAddressModeBorder)) mode = cudaAddressModeClamp;
-      double coordinate = position[axis] * (normalized ? static_cast<float>(size_[axis]) : 1.0F);
+      double coordinate = position[axis] * (normalized ? static_cast<float>(image_.size[axis]) : 1.0F);
       coordinate = std::isnan(coordinate) ? 0 : std::clamp(coordinate, -kFarthest, kFarthest);
       if (linear) coordinate = toWholeSteps(coordinate - 0.5);
-      const auto first = static_cast<std::int64_t>(std::floor(coordinate));
-      axes_[axis] = {{wrapIndex(first, size_[axis], mode), wrapIndex(first + 1, size_[axis], mode)},
-                     static_cast<float>(coordinate - static_cast<double>(first))};
+      const auto first = floorOf(coordinate);
+      axes_[axis] = {
+          {wrapIndex(first, image_.size[axis], mode), linear ? wrapIndex(first + 1, image_.size[axis], mode) : 0},
+          static_cast<float>(coordinate - static_cast<double>(first))};
     }
   }
 
@@ -136,21 +144,18 @@ class Sampler {
   }
 
   [[nodiscard]] Texel at(const Indices& index) const {
-    const std::uint8_t* bytes = image_.bytes + (index[0] * texelBytes_) + (index[1] * image_.texels.pitch) +
-                                (index[2] * image_.texels.slicePitch);
-    const std::uint64_t channelBytes = image_.format.x / 8;
-    Texel texel{};
-    for (std::uint64_t channel = 0; channel * channelBytes < texelBytes_; ++channel) {
-      texel[channel] =
-          decode(bytes + (channel * channelBytes), image_.format, sampling_.readMode == cudaReadModeNormalizedFloat);
-    }
-    return texel;
+    const std::uint8_t* bytes =
+        image_.bytes + std::inner_product(index.begin(), index.end(), image_.stride.begin(), 0L);
+    const bool normalize = sampling_.readMode == cudaReadModeNormalizedFloat;
+    const cudaChannelFormatDesc& format = image_.format;
+    const auto channel = [&](int number, int bits) {
+      return bits > 0 ? decode(bytes + (number * bits / 8), format, normalize) : 0;
+    };
+    return {channel(0, format.x), channel(1, format.y), channel(2, format.z), channel(3, format.w)};
   }
 
   const Image& image_;
   const cudaTextureDesc& sampling_;
-  std::uint64_t texelBytes_;
-  Indices size_;
   std::array<Neighbours, 3> axes_{};
 };
 
@@ -166,7 +171,13 @@ bool isPlainFormat(const cudaChannelFormatDesc& format) {
   return (isFloat || isInteger) && knownSize && (oneOrTwo || four);
 }
 
-Texel sample(const Image& image, const cudaTextureDesc& sampling, const TextureFetch& fetch) {
+Image::Image(const std::uint8_t* start, const layout::Region& texels, const cudaChannelFormatDesc& texelFormat)
+    : bytes(start),
+      format(texelFormat),
+      stride(std::bit_cast<Indices>(std::array{texelBytes(format), texels.pitch, texels.slicePitch})),
+      size(std::bit_cast<Indices>(std::array{texels.width / texelBytes(format), texels.height, texels.depth})) {}
+
+[[gnu::flatten]] Texel sample(const Image& image, const cudaTextureDesc& sampling, const TextureFetch& fetch) {
   return Sampler(image, sampling).sample(fetch);
 }
 

@@ -17,10 +17,15 @@ inline std::uint64_t texelBytes(const cudaChannelFormatDesc& format) {
 /// True for 1, 2 or 4 equal channels of integers, halves or floats.
 bool isPlainFormat(const cudaChannelFormatDesc& format);
 
+/// Texels in memory, with what every fetch would otherwise work out again.
 struct Image {
-  const std::uint8_t* bytes = nullptr;
-  layout::Region texels;  ///< its address is not used; layers and a cube's faces are slices
-  cudaChannelFormatDesc format{};
+  /// The address of `texels` is not used. Layers and a cube's faces are slices.
+  Image(const std::uint8_t* start, const layout::Region& texels, const cudaChannelFormatDesc& texelFormat);
+
+  const std::uint8_t* bytes;
+  cudaChannelFormatDesc format;
+  std::array<std::int64_t, 3> stride;  ///< in bytes
+  std::array<std::int64_t, 3> size;    ///< in texels
 };
 
 /// The bits of four floats or four integers.

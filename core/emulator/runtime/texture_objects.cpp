@@ -40,27 +40,35 @@ std::optional<Address> locate(const layout::Region& texels, const SurfaceAccess&
 
 }  // namespace
 
+void TextureObjects::beginLaunch() {
+  for (auto& [handle, object] : objects_) {
+    const layout::Range span = object.texels.span();
+    const Block* block = memory_.find(span.address);
+    object.image.reset();
+    if (block != nullptr && block->range.contains(span))
+      object.image.emplace(block->at(span.address), object.texels, object.format);
+    object.read = object.written = false;
+  }
+}
+
 void TextureObjects::addEffects(trace::KernelEffects& effects) {
   for (auto& [handle, object] : objects_) {
     if (object.read) include(effects.read, object.texels.span());
     if (object.written) include(effects.written, object.texels.span());
     if (object.read || object.written) effects.exact = false;
-    object.read = object.written = false;
   }
 }
 
 const TextureObject* TextureObjects::findUsable(std::uint64_t handle) const {
   const TextureObject* object = objects_.find(handle);
-  const Block* block = object != nullptr ? memory_.find(object->texels.address) : nullptr;
-  return block != nullptr && block->range.contains(object->texels.span()) ? object : nullptr;
+  return object != nullptr && object->image ? object : nullptr;
 }
 
 std::optional<Texel> TextureObjects::fetch(const TextureFetch& fetch) const {
   const TextureObject* object = findUsable(fetch.object);
   if (object == nullptr) return std::nullopt;
   raise(object->read);
-  const Address start = object->texels.address;
-  return sample({memory_.find(start)->at(start), object->texels, object->format}, object->sampling, fetch);
+  return sample(*object->image, object->sampling, fetch);
 }
 
 bool TextureObjects::load(const SurfaceAccess& access, std::span<std::uint8_t> bytes) const {

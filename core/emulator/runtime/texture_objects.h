@@ -20,6 +20,7 @@ struct TextureObject {
   layout::Region texels;
   cudaChannelFormatDesc format{};
   cudaTextureDesc sampling{};  ///< not used for a surface
+  std::optional<Image> image;  ///< for the current launch; nothing if its memory was freed
   /// What the current launch has done with it; set from several threads.
   mutable bool read = false;
   mutable bool written = false;
@@ -34,7 +35,8 @@ class TextureObjects final : public Textures {
   bool remove(std::uint64_t handle) { return objects_.remove(handle); }
   void clear() { objects_.clear(); }
 
-  /// Adds the memory of the objects that were used since the last time.
+  void beginLaunch();
+  /// Adds the memory of the objects that the launch used.
   void addEffects(trace::KernelEffects& effects);
 
   [[nodiscard]] std::optional<Texel> fetch(const TextureFetch& fetch) const override;
