@@ -47,7 +47,13 @@ class TerminalReport {
       addRemark(endingText(history_));
       return;
     }
-    addRemark(fmt::format("{} on {}. {}", tally(diagnosis), deviceText(), endingText(history_)));
+    if (ending && ending->outcome == trace::Outcome::Interrupted && history_.stepCount() == 0) {
+      addRemark(endingText(history_));
+      return;
+    }
+    const bool ranToItsEnd = ending && ending->outcome == trace::Outcome::Ran;
+    addRemark(fmt::format("{}{} on {}. {}", tally(diagnosis), ranToItsEnd ? "" : " so far", deviceText(),
+                          endingText(history_)));
     for (const std::string& remark : diagnosis.remarks) addRemark(remark);
     if (!diagnosis.unchecked.empty())
       addRemark(fmt::format("Not checked in full: {}.", fmt::join(diagnosis.unchecked, ", ")));

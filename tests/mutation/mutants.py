@@ -74,7 +74,7 @@ class Program:
         return self.mutant(kind, edits, rules, self.lines(call.start, call.end))
 
     def without(self, kind: str, call: Call, rules: str) -> Mutant:
-        variable = re.findall(r"\w+", re.sub(r"\(\w+ ?\*+\)|\[.*", "", self.at(call.arguments[0])))[-1]
+        variable = re.findall(r"\w+", re.sub(r"\(\w+ ?\*+\)|\[.*| \+.*", "", self.at(call.arguments[0])))[-1]
         return self.mutant(kind, {(call.start, call.end): "cudaSuccess"}, rules, frozenset(), variable)
 
 

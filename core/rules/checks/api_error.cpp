@@ -57,7 +57,7 @@ Verdict onStep(const Inquiry& inquiry) {
     if (const Block* variable = inquiry.variable(name)) claim.finding.subjects.push_back(variable->range.address);
   }
   claim.follows.push_back({Harm::Kind::Host});
-  claim.onlyIfHarmful = checked && inquiry.program().endedWell();
+  claim.onlyIfHarmful = inquiry.failureIsHandled();
   return claim;
 }
 

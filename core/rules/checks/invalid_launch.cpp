@@ -77,8 +77,7 @@ Verdict onStep(const Inquiry& inquiry) {
     }
   }
   // With nothing to do, a launch of no blocks does just what was wanted.
-  const bool checked = inquiry.statusIsChecked() && (runsLater(inquiry, launch->kernel) || volume(launch->grid) == 0);
-  claim.onlyIfHarmful = checked && inquiry.program().endedWell();
+  claim.onlyIfHarmful = inquiry.failureIsHandled() && (runsLater(inquiry, launch->kernel) || volume(launch->grid) == 0);
   return claim;
 }
 

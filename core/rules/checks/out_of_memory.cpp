@@ -60,7 +60,7 @@ Verdict onStep(const Inquiry& inquiry) {
   }
   claim.finding.subjects = {request->holder};
   claim.causes = {{Harm::Kind::Contents, {request->holder, sizeof(Address)}}, {Harm::Kind::Contents, kNullPage}};
-  claim.onlyIfHarmful = inquiry.statusIsChecked() && inquiry.program().endedWell();
+  claim.onlyIfHarmful = inquiry.failureIsHandled();
   return claim;
 }
 

@@ -5,28 +5,58 @@
 namespace memlane::rules {
 namespace {
 
-/// The block is too small because its allocation was miscounted. `user` is the step that needs `needed` bytes of it.
-Verdict blockTooSmall(const Inquiry& user, const Target& target, std::uint64_t needed, const Note& use) {
-  const Allocation* block = target.block != nullptr ? target.block->allocation : nullptr;
-  if (block == nullptr || block->allocated == kNoStep || block->rows || needed <= block->range.size)
-    return std::nullopt;
-  const Inquiry allocation(user.program(), block->allocated);
+/// Whether something else in the run has `count` elements: the use itself, another block, a kernel's argument or grid.
+bool isCountInUse(const Inquiry& user, const Target& target, std::uint64_t count, std::uint64_t needed) {
+  const std::uint64_t element = user.type(target.element).size;
+  if (const auto* launch = user.as<trace::Launch>()) {
+    const std::uint64_t threads = volume(launch->grid) * volume(launch->block);
+    if (passesNumber(*launch, count) || (threads >= count && threads - count < volume(launch->block))) return true;
+  }
+  return needed == count * element || std::ranges::any_of(user.moment().blocks(), [&](const Block& other) {
+           return other.range.size == count * element &&
+                  user.type(replay::innermostElement(user.history(), other.type)).size == element;
+         });
+}
+
+/// The slip in an allocation's size without which the block would have had at least `needed` bytes, and what it would
+/// have had. Any count of bytes could be a count of elements, so a missing sizeof needs more evidence than a wrong one.
+std::optional<std::pair<Miscount, std::uint64_t>> slipIn(const Inquiry& allocation, const Inquiry& user,
+                                                         const Target& target, std::uint64_t needed) {
+  const std::uint64_t size = target.block->range.size;
   const trace::Type& element = user.type(target.element);
+  for (const std::uint64_t bytesEach : {8, 4, 2, 1}) {
+    const std::uint64_t count = size / bytesEach;
+    const auto miscount = explainSize(allocation, allocation.sizeText().bytes, size, count * element.size, element);
+    if (!miscount || count * element.size < needed) continue;
+    const bool onHost = user.as<trace::HostAccess>() != nullptr && miscount->shownByText;
+    if (bytesEach > 1 || onHost || size % element.size != 0 || isCountInUse(user, target, count, needed))
+      return std::pair(*miscount, count * element.size);
+  }
+  return std::nullopt;
+}
+
+/// The block is too small because its allocation was miscounted. `user` is a step that needs it to reach to `end`.
+Verdict blockTooSmall(const Inquiry& user, const Target& target, Address end, const Note& use) {
+  const Allocation* block = target.block != nullptr ? target.block->allocation : nullptr;
+  if (block == nullptr || block->allocated == kNoStep || block->rows || end <= block->range.end()) return std::nullopt;
+  const Inquiry allocation(user.program(), block->allocated);
   // `new T[n]` and std::vector count in elements, and cannot make this mistake.
   if (allocation.callName().starts_with("new")) return std::nullopt;
-  const auto miscount = explainSize(allocation, allocation.sizeText().bytes, block->range.size, needed, element);
-  if (!miscount) return std::nullopt;
+  const auto slip = slipIn(allocation, user, target, end - block->range.address);
+  if (!slip) return std::nullopt;
+  const auto& [miscount, needed] = *slip;
   Claim claim(allocation,
               fmt::format("{} gets only {} from {}, where {} are needed: {}", target.name, sized(block->range.size),
-                          allocation.callName(), needed, miscount->reason),
-              miscount->help);
+                          allocation.callName(), needed, miscount.reason),
+              miscount.help);
   claim.finding.step = user.index();
   claim.addNotes({use});
   claim.finding.wrong = {{block->range.end(), needed - block->range.size}};
   // A size that is kept in a variable is likely to be used elsewhere too.
   if (expanded(user, user.sizeText().bytes) != expanded(allocation, allocation.sizeText().bytes) &&
-      user.as<trace::Launch>() == nullptr)
-    claim.finding.fix = miscount->fix;
+      user.as<trace::Launch>() == nullptr) {
+    claim.finding.fix = miscount.fix;
+  }
   claim.concerns(user, target);
   claim.blames(block->range);
   return claim;
@@ -48,17 +78,16 @@ Claim miscounted(const Inquiry& call, const Use& use, std::uint64_t needed, cons
   return claim;
 }
 
-/// Whether other calls nearby work on the rest of the block, as when it is copied in pieces.
+/// Whether another call nearby goes on where this one stops, as when it is copied in pieces.
 bool isOneOfSeveralPieces(const Inquiry& inquiry, const Use& use) {
   constexpr StepIndex kNearby = 256;
-  const Range rest{use.region.span().end(), use.block->range.end() - use.region.span().end()};
+  const Address next = use.region.span().end();
   for (StepIndex step = inquiry.index() - std::min(inquiry.index(), kNearby); step < inquiry.index() + kNearby;
        ++step) {
     const auto* copy = inquiry.history().step(step).as<trace::Copy>();
     const auto* fill = inquiry.history().step(step).as<trace::Fill>();
-    if (copy != nullptr && (rest.contains(copy->destination.address) || rest.contains(copy->source.address)))
-      return true;
-    if (fill != nullptr && rest.contains(fill->destination.address)) return true;
+    if (copy != nullptr && (copy->destination.address == next || copy->source.address == next)) return true;
+    if (fill != nullptr && fill->destination.address == next) return true;
   }
   return false;
 }
@@ -90,7 +119,7 @@ Verdict tooFewBytes(const Inquiry& inquiry, const Use& use) {
                     fmt::format("this copy has the same size, so it moves only {} of the {} bytes of {}",
                                 use.region.width, size, use.name),
                     inquiry.index()};
-    claim = blockTooSmall(inquiry, *other, size, same);
+    claim = blockTooSmall(inquiry, *other, other->address + size, same);
   } else if (std::ranges::any_of(inquiry.uses(),
                                  [&](const Use& each) { return allocationUsesSameCount(inquiry, each); })) {
     claim = miscounted(inquiry, use, size, *miscount);
@@ -101,15 +130,16 @@ Verdict tooFewBytes(const Inquiry& inquiry, const Use& use) {
 }
 
 Verdict checkUse(const Inquiry& inquiry, const Use& use) {
-  if (!use.atStart() || use.region.rowCount() != 1) return std::nullopt;
-  if (!use.overruns()) return tooFewBytes(inquiry, use);
+  const bool isWhole = use.atStart() && use.region.rowCount() == 1;
+  if (!use.overruns()) return isWhole ? tooFewBytes(inquiry, use) : std::nullopt;
   const Note overrun{inquiry.location(),
-                     fmt::format("{} needs {} of it here", inquiry.callName(), sized(use.region.width)),
+                     fmt::format("{} needs {} of it here", inquiry.callName(),
+                                 sized(use.region.span().end() - use.block->range.address)),
                      inquiry.index()};
-  if (Verdict claim = blockTooSmall(inquiry, use, use.region.width, overrun)) return claim;
+  if (Verdict claim = blockTooSmall(inquiry, use, use.region.span().end(), overrun)) return claim;
   const auto miscount = explainSize(inquiry, inquiry.sizeText().bytes, use.region.width, use.block->range.size,
                                     inquiry.type(use.element));
-  if (!miscount) return std::nullopt;
+  if (!miscount || !isWhole) return std::nullopt;
   return miscounted(inquiry, use, use.block->range.size, *miscount);
 }
 
@@ -117,30 +147,15 @@ Verdict onStep(const Inquiry& inquiry) {
   if (const auto* access = inquiry.as<trace::HostAccess>();
       access != nullptr && access->kind == trace::HostAccess::Kind::OutsideBlock) {
     const Target target = inquiry.targetOnLine(access->block);
-    if (target.block == nullptr || target.block->allocation == nullptr) return std::nullopt;
-    const Inquiry allocation(inquiry.program(), target.block->allocation->allocated);
-    const std::string size = expanded(allocation, allocation.sizeText().bytes);
-    if (size.empty() || size.find("sizeof") != std::string::npos) return std::nullopt;
+
     const Note past{inquiry.location(), fmt::format("the host {} past its end here", verb(access->access)),
                     inquiry.index()};
-    return blockTooSmall(inquiry, target, target.block->range.size * inquiry.type(target.element).size, past);
+    return blockTooSmall(inquiry, target, access->range.end(), past);
   }
   for (const Use& use : inquiry.uses()) {
     if (Verdict claim = checkUse(inquiry, use)) return claim;
   }
   return std::nullopt;
-}
-
-/// The elements that a kernel may be meant to work on: a count among its arguments, or one for each thread.
-std::vector<std::uint64_t> likelyCounts(const trace::Launch& launch, std::uint64_t blockSize) {
-  std::vector<std::uint64_t> counts;
-  for (const std::uint64_t bytesEach : {1, 2, 4}) {
-    const std::uint64_t count = blockSize / bytesEach;
-    const std::uint64_t threads = volume(launch.grid) * volume(launch.block);
-    const bool oneEach = threads >= count && threads - count < volume(launch.block);
-    if (blockSize % bytesEach == 0 && (passesNumber(launch, count) || oneEach)) counts.push_back(count);
-  }
-  return counts;
 }
 
 Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
@@ -149,11 +164,8 @@ Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
   const Note fails{access.location,
                    fmt::format("{} then {} {}", access.who(), verb(access.fault.access), access.element()),
                    launch.index()};
-  if (access.fault.kind == FaultKind::OutOfBounds) {
-    for (const std::uint64_t count : likelyCounts(*launch.as<trace::Launch>(), target.block->range.size)) {
-      if (Verdict claim = blockTooSmall(launch, target, count * launch.type(target.element).size, fails)) return claim;
-    }
-  }
+  if (access.fault.kind == FaultKind::OutOfBounds)
+    return blockTooSmall(launch, target, access.fault.range.end(), fails);
   if (access.fault.kind != FaultKind::Unwritten) return std::nullopt;
   const Inquiry filling(launch.program(), lastWriter(launch, target.block->range));
   if (filling.uses().empty() || !filling.uses().front().atStart() || filling.uses().front().region.rowCount() != 1)

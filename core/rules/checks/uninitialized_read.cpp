@@ -41,6 +41,8 @@ Verdict onStep(const Inquiry& inquiry) {
   if (download.uses().size() != 2) return std::nullopt;
   const Use& source = download.uses().back();
   const auto field = inquiry.moment().fieldAt(access->range.address);
+  // A load that spans several members copies a struct, and copying is no use.
+  if (field && inquiry.type(field->type).size < access->range.size) return std::nullopt;
   const std::string name = field ? field->path : inquiry.targetOnLine(access->range.address).name;
   Claim claim(
       inquiry,

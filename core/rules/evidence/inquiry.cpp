@@ -120,8 +120,17 @@ const Block* Inquiry::variable(std::string_view name) const {
   return found;
 }
 
+bool Inquiry::failureIsHandled() const {
+  if (!statusIsChecked()) return false;
+  for (StepIndex later = index_ + 1; later < history().stepCount(); ++later) {
+    const replay::Step& next = history().step(later);
+    if (next.succeeded() && (next.as<trace::Copy>() != nullptr || next.as<trace::Launch>() != nullptr)) return true;
+  }
+  return program_->endedWell();
+}
+
 bool Inquiry::statusIsChecked() const {
-  const bool isLaunch = as<trace::Launch>() != nullptr && (!text().whole.empty() || text().discarded);
+  const bool isLaunch = as<trace::Launch>() != nullptr && !text().whole.empty();
   if (!isLaunch && !text().discarded) return true;
   for (StepIndex later = index_ + 1; later < history().stepCount(); ++later) {
     const replay::Step& next = history().step(later);

@@ -114,6 +114,8 @@ class Inquiry {
   [[nodiscard]] const Block* variable(std::string_view name) const;
   /// Whether the program looks at the call's status, at once or through cudaGetLastError.
   [[nodiscard]] bool statusIsChecked() const;
+  /// Whether the program sees the call's failure and carries on, rather than giving up.
+  [[nodiscard]] bool failureIsHandled() const;
 
  private:
   [[nodiscard]] Target describe(Address address, Snippet text, const Pointer* holder, const Block* block) const;
