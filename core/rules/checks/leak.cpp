@@ -71,7 +71,8 @@ Claim claimFor(const Program& program, const std::vector<const Allocation*>& blo
 
 std::vector<Claim> atEnd(const Program& program) {
   const replay::History& history = program.history();
-  if (!program.endedWell()) return {};
+  // Without the user's own lines, the blocks are those of libraries, which keep pools on purpose.
+  if (!program.endedWell() || !history.run().hasDebugInfo) return {};
   const Inquiry last(program, lastCapturedStep(history));
   const auto isLeft = [&](const Allocation& block) {
     const bool ours =
@@ -106,6 +107,6 @@ std::vector<Claim> atEnd(const Program& program) {
 
 }  // namespace
 
-extern const Rule kLeak{.name = "leak", .atEnd = atEnd};
+extern const Rule kLeak{.name = "leak", .needs = Needs::Names, .atEnd = atEnd};
 
 }  // namespace memlane::rules
