@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <QApplication>
+#include <QLoggingCategory>
 #include <iostream>
 
 #include "ui/paint/exporter.h"
@@ -40,6 +41,7 @@ CLI::App* addExport(CLI::App& app, Arguments& arguments) {
 int exportFigures(Arguments& arguments, char** argv) {
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qunsetenv("QT_QPA_PLATFORMTHEME");
+  QLoggingCategory::setFilterRules("default.warning=false");  // Qt remarks on the desktop that a server lacks
   int argc = 1;
   const QGuiApplication application(argc, argv);
   arguments.options.theme = &ui::themeNamed(arguments.theme);

@@ -50,6 +50,7 @@ constexpr std::array<Breadth, 8> kBreadths{{{12, 0}, {8, 0}, {10, 1}, {8, 1}, {6
 struct Pile {
   Lane lane = Lane::Host;
   Size size;
+  double loss = 0;  ///< how much detail had to go
   std::vector<Box> boxes;
   std::vector<Label> labels;
 };
@@ -60,21 +61,28 @@ class Arranger {
       : stage_(stage), cast_(cast), measurer_(measurer), room_(room), trueScale_(trueScale) {}
 
   Arrangement arrange() {
+    constexpr double kLossInShrinking = 100;
     std::vector<Pile> best;
-    double bestScale = 0;
-    for (const Breadth breadth : kBreadths) {
-      std::vector<Pile> piles = pilesFor(breadth);
-      const double scale = std::min({room_.width / widthOf(piles), room_.height / heightOf(piles), 1.0});
-      if (scale > bestScale) {
-        bestScale = scale;
+    double leastLoss = std::numeric_limits<double>::infinity();
+    for (std::size_t narrowing = 0; narrowing < kBreadths.size() && static_cast<double>(narrowing) < leastLoss;
+         ++narrowing) {
+      for (const bool splits : {false, true}) {
+        std::vector<Pile> piles = pilesFor(kBreadths.at(narrowing), splits);
+        double loss = static_cast<double>(narrowing) + (kLossInShrinking * (1 - scaleFor(piles)));
+        for (const Pile& pile : piles) loss += pile.loss;
+        if (loss >= leastLoss) continue;
+        leastLoss = loss;
         best = std::move(piles);
       }
-      if (scale == 1) break;
     }
     return place(std::move(best));
   }
 
  private:
+  [[nodiscard]] double scaleFor(const std::vector<Pile>& piles) const {
+    return std::min({room_.width / widthOf(piles), room_.height / heightOf(piles), 1.0});
+  }
+
   const Box& boxFor(const Item& item, Detail detail) {
     if (detail.rows == 0) detail.columns = 0;
     const auto [entry, isNew] = boxes_.try_emplace({&item, detail});
@@ -84,11 +92,17 @@ class Arranger {
 
   /// A pointer or a number says all that it has to say in a chip, so that it looks the same from step to step.
   [[nodiscard]] Detail detailFor(const Item& item, const Level& level, std::size_t columns) const {
-    if (item.rank == Rank::Touched) return {level.touchedRows, columns, trueScale_};
-    const bool single = item.block.range.size == item.form.elementSize;
+    if (isScalar(item) && !item.isSubject && item.extent == item.block.range && item.remarks.empty()) return {};
+    if (item.rank == Rank::Touched && !item.isAside) return {level.touchedRows, columns, trueScale_};
+    const std::size_t rows = item.rank == Rank::Rest ? level.restRows : level.nearRows;
+    const bool fitsOneRow = item.block.range.size / item.form.elementSize <= std::min<std::size_t>(columns, 8);
+    return {std::min<std::size_t>(rows, item.isAside ? 4 : rows), std::min<std::size_t>(columns, fitsOneRow ? 8 : 5)};
+  }
+
+  [[nodiscard]] bool isScalar(const Item& item) const {
     const trace::Type& element = stage_.history().type(item.form.element);
-    if (single && (element.members.empty() || element.hidesMembers)) return {};
-    return {item.rank == Rank::Near ? level.nearRows : level.restRows, std::min<std::size_t>(columns, 5)};
+    return item.block.variable != nullptr && item.block.range.size == item.form.elementSize &&
+           (element.members.empty() || element.hidesMembers);
   }
 
   /// A variable that an overrun covers is drawn there, next to the block that it follows.
@@ -98,7 +112,7 @@ class Arranger {
     return std::ranges::any_of(cast_.items, [&](const Item& other) {
       if (other.extent == other.block.range || !other.extent.overlaps(item.block.range)) return false;
       return std::ranges::any_of(boxFor(other, detailFor(other, level, columns)).cells, [&](const Cell& cell) {
-        return !cell.name.empty() && cell.bytes == item.block.range;
+        return cell.name == item.block.name && cell.bytes == item.block.range;
       });
     });
   }
@@ -136,7 +150,7 @@ class Arranger {
     if (leftOut > 0)
       addCount(pile,
                rules::counted(leftOut, items.front()->column == Column::Variables ? "other variable" : "other block"));
-    evenOutChips(pile);
+    align(pile);
     return pile;
   }
 
@@ -145,21 +159,35 @@ class Arranger {
     addLabel(pile, "+ " + text, lineHeight(Font::Small));
   }
 
-  static void evenOutChips(Pile& pile) {
+  /// Cells start at one edge, whatever the labels beside them, and chips are of one width.
+  static void align(Pile& pile) {
+    double edge = 0;
     double widest = 0;
-    for (const Box& box : pile.boxes) widest = std::max(widest, box.isChip ? box.grid.width : 0);
+    for (const Box& box : pile.boxes) {
+      edge = std::max(edge, box.grid.x);
+      widest = std::max(widest, box.isChip ? box.grid.width : 0);
+    }
     for (Box& box : pile.boxes) {
-      if (!box.isChip) continue;
-      box.bounds.width += widest - box.grid.width;
-      box.cells.front().rect.width = box.grid.width = widest;
+      box.move({edge - box.grid.x, 0});
+      if (box.isChip) {
+        box.bounds.width += widest - box.grid.width;
+        box.cells.front().rect.width = box.grid.width = widest;
+      }
       pile.size.width = std::max(pile.size.width, box.bounds.right());
+    }
+    for (Label& label : pile.labels) {
+      label.rect.x = edge;
+      pile.size.width = std::max(pile.size.width, label.rect.right());
     }
   }
 
   Pile tallestThatFits(const std::vector<const Item*>& items, std::size_t leftOut, Breadth breadth) {
     Pile pile;
-    for (std::size_t level = breadth.firstLevel; level < kLevels.size(); ++level) {
+    // A mistake is easier to see with less beside it.
+    const std::size_t first = std::max<std::size_t>(breadth.firstLevel, stage_.showsMistake() ? 1 : 0);
+    for (std::size_t level = first; level < kLevels.size(); ++level) {
       pile = pileOf(items, leftOut, kLevels.at(level), breadth.columns);
+      pile.loss = static_cast<double>(level - first);
       if (fits(pile)) break;
     }
     return pile;
@@ -169,7 +197,7 @@ class Arranger {
     return pile.size.height + kLaneHeader + kLaneFooter <= room_.height;
   }
 
-  std::vector<Pile> pilesFor(Breadth breadth) {
+  std::vector<Pile> pilesFor(Breadth breadth, bool splits) {
     std::vector<Pile> piles;
     std::size_t leftOut = 0;
     for (std::size_t column = kColumnCount; column-- > 0;) {
@@ -181,9 +209,10 @@ class Arranger {
       leftOut += cast_.leftOut.at(column);
       if (items.empty()) continue;
       Pile pile = tallestThatFits(items, leftOut, breadth);
-      if (const auto cut = halfway(items); !fits(pile) && cut != items.end()) {
-        piles.insert(piles.begin(), tallestThatFits({cut, items.cend()}, leftOut, breadth));
-        pile = tallestThatFits({items.cbegin(), cut}, 0, breadth);
+      if (const auto [left, right] = halves(items); splits && pile.loss > 1 && !left.empty() && !right.empty()) {
+        piles.insert(piles.begin(), tallestThatFits(right, 0, breadth));
+        pile = tallestThatFits(left, leftOut, breadth);
+        pile.loss += 1;
       }
       piles.insert(piles.begin(), std::move(pile));
       leftOut = 0;
@@ -191,11 +220,16 @@ class Arranger {
     return piles;
   }
 
-  /// Where to split a column so that each half has half of what the step touches.
-  static std::vector<const Item*>::const_iterator halfway(const std::vector<const Item*>& items) {
-    const auto touched = std::ranges::count(items, Rank::Touched, &Item::rank);
-    auto toSkip = (touched + 1) / 2;
-    return std::ranges::find_if(items, [&](const Item* item) { return item->rank == Rank::Touched && toSkip-- == 0; });
+  /// Scalars apart from arrays, or else half of what the step touches on each side.
+  [[nodiscard]] std::array<std::vector<const Item*>, 2> halves(const std::vector<const Item*>& items) const {
+    const bool byKind = std::ranges::any_of(items, [&](const Item* item) { return isScalar(*item); });
+    auto toSkip = (std::ranges::count(items, Rank::Touched, &Item::rank) + 1) / 2;
+    std::array<std::vector<const Item*>, 2> halves;
+    for (const Item* item : items) {
+      if (item->rank == Rank::Touched) --toSkip;
+      halves.at((byKind ? !isScalar(*item) : toSkip < 0) ? 1 : 0).push_back(item);
+    }
+    return halves;
   }
 
   static double widthOf(const std::vector<Pile>& piles, Lane lane) {
@@ -220,17 +254,21 @@ class Arranger {
   [[nodiscard]] Arrangement place(std::vector<Pile> piles) const {
     constexpr std::array kNames{"HOST", "MANAGED", "DEVICE"};
     constexpr std::array kTones{Tone::Host, Tone::Managed, Tone::Device};
-    const double scale = std::min({room_.width / widthOf(piles), room_.height / heightOf(piles), 1.0});
-    Arrangement result{{std::max(room_.width / std::max(scale, 0.7), widthOf(piles)), heightOf(piles)}};
+    Arrangement result{
+        {std::max(std::floor(room_.width / std::max(scaleFor(piles), 0.7)), widthOf(piles)), heightOf(piles)}};
     const double spare = result.size.width - widthOf(piles);
-    const double shares = static_cast<double>(piles.size()) + 2;
+    // The border between the lanes stays where it is from step to step, for as long as both sides fit.
+    const double usual = std::floor(result.size.width * (widthOf(piles, Lane::Managed) > 0 ? 0.36 : 0.54));
+    const double forHost = std::clamp(usual - widthOf(piles, Lane::Host), 0.0, spare);
+    const double forManaged = widthOf(piles, Lane::Managed) > 0 ? std::floor((spare - forHost) / 2) : 0;
+    const std::array extras{forHost, forManaged, spare - forHost - forManaged};
     double x = 0;
     for (const Lane lane : {Lane::Host, Lane::Managed, Lane::Device}) {
       if (widthOf(piles, lane) == 0) continue;
       const auto count = static_cast<double>(std::ranges::count(piles, lane, &Pile::lane));
-      const double extra = std::floor(spare * (count + (lane == Lane::Managed ? 0 : 1)) / shares);
-      const double width = lane == Lane::Device ? result.size.width - x : widthOf(piles, lane) + extra;
-      const double widening = std::floor(std::min(extra / (count + 1), kWidestChannel - kChannel));
+      const double extra = extras.at(static_cast<std::size_t>(lane));
+      const double width = widthOf(piles, lane) + extra;
+      const double widening = std::floor(std::min(extra / (count + 0.5), kWidestChannel - kChannel));
       const auto index = static_cast<std::size_t>(lane);
       result.lanes.emplace_back(Panel{.rect = {x, 0, width, result.size.height}, .radius = 9});
       result.labels.push_back(

@@ -44,10 +44,20 @@ std::vector<Port> entriesTo(const Box& box, const Cell& cell, double offset, dou
   return ports;
 }
 
+/// Null leads somewhere only where the step follows it.
+bool isDrawn(const Box& box, const Face& face) {
+  if (!face.link) return false;
+  if (face.link->state == PointerState::Null)
+    return face.tone == Tone::Wrong || (box.item->isSubject && box.cells.size() == 1);
+  return face.link->state == PointerState::Valid || face.link->state == PointerState::Dangling;
+}
+
+bool matters(const Arrow& arrow) { return arrow.from->item->rank != Rank::Rest && arrow.to->item->rank != Rank::Rest; }
+
 void requestPointers(const Arrangement& arrangement, const Box& box, const Cell& cell, std::vector<Request>& requests) {
   for (std::size_t phase = 0; phase < cell.faces.size(); ++phase) {
     const std::optional<Link>& link = cell.faces.at(phase).link;
-    if (!link || (link->state != PointerState::Valid && link->state != PointerState::Dangling)) continue;
+    if (!isDrawn(box, cell.faces.at(phase))) continue;
     if (phase == 1 && !requests.empty() && requests.back().arrow.cell == &cell &&
         requests.back().target == link->value) {
       requests.back().holds[1] = true;
@@ -64,26 +74,51 @@ void requestPointers(const Arrangement& arrangement, const Box& box, const Cell&
     request.starts.front().point.x = cell.rect.right() - (kDotRoom * 0.75);
     if (cell.faces[0].link != cell.faces[1].link) request.starts.pop_back();
     request.holds.at(phase) = true;
+    // A small step up or down is not worth two bends.
+    const double level = request.starts.front().point.y;
+    if (const Rect target = to->cellNear(link->value).rect;
+        std::abs(level - target.centre().y) < (target.height / 2) - 4) {
+      request.ends.back().point.y = level;
+    }
     requests.push_back(std::move(request));
   }
 }
 
-std::optional<Request> requestCopy(const Stage& stage, const Arrangement& arrangement) {
-  const auto* copy = stage.step().as<trace::Copy>();
+/// The bytes may leave or arrive by any of their rows that no pointer uses, the higher the better.
+std::vector<Port> portsForBytes(const Box& box, const Region& side, const std::vector<Request>& pointers) {
+  constexpr std::size_t kMostRows = 6;
+  constexpr double kLowerRowPenalty = 6;
+  const Cell& first = box.cellNear(side.address);
+  std::vector<Port> ports = entriesTo(box, first, (first.rect.height / 2) - 4, 0);
+  for (Port& port : ports) port.penalty += kBackwardsPenalty;
+  double lastTop = -1;
+  for (const Cell& cell : box.cells) {
+    if (cell.rect.y == lastTop || cell.role == Cell::Role::Fold || !touches(side, cell.bytes) ||
+        ports.size() > 2 * kMostRows)
+      continue;
+    lastTop = cell.rect.y;
+    const double penalty =
+        (kLowerRowPenalty * static_cast<double>(ports.size()) / 2) + (cell.outside ? kBackwardsPenalty / 2 : 0);
+    const std::vector<Port> row = portsOf(box, cell.rect.centre().y, penalty, penalty);
+    const auto endsHere = [&](const Request& request) {
+      return request.arrow.to == &box &&
+             std::abs(request.ends.back().point.y - row.back().point.y) < cell.rect.height / 2;
+    };
+    if (!isPointerRow(box, cell)) ports.push_back(row.front());
+    if (std::ranges::none_of(pointers, endsHere)) ports.push_back(row.back());
+  }
+  return ports;
+}
+
+std::optional<Request> requestCopy(const Stage& stage, const Arrangement& arrangement,
+                                   const std::vector<Request>& pointers) {
+  const trace::Copy* copy = stage.copy();
   if (copy == nullptr) return std::nullopt;
   const Box* from = boxAt(arrangement, copy->source.address);
   const Box* to = boxAt(arrangement, copy->destination.address);
   if (from == nullptr || to == nullptr) return std::nullopt;
-  // Pointers arrive in the middle of the first row, so the bytes take the second row, or the first one's lower part.
-  const auto portsAt = [&](const Box& box, const Region& side) {
-    const Cell& first = box.cellNear(side.address);
-    const auto below = std::ranges::find_if(box.cells, [&](const Cell& cell) {
-      return cell.rect.y > first.rect.y && cell.role != Cell::Role::Fold && !cell.outside && touches(side, cell.bytes);
-    });
-    if (below != box.cells.end() && !isPointerRow(box, *below)) return entriesTo(box, *below, 0, 0);
-    return entriesTo(box, first, (first.rect.height / 2) - 4, 0);
-  };
-  return Request{{from, to}, portsAt(*from, copy->source), portsAt(*to, copy->destination)};
+  return Request{
+      {from, to}, portsForBytes(*from, copy->source, pointers), portsForBytes(*to, copy->destination, pointers)};
 }
 
 /// An arrow stops at the edge of its row. From there a thin line follows the row's top to the very byte.
@@ -100,14 +135,14 @@ void addCaret(Shapes& shapes, const Request& request, const Line& line) {
 
 void drawPointer(const Stage& stage, Request& request, const std::vector<Point>& path) {
   Arrow& arrow = request.arrow;
-  const bool matters = arrow.from->item->rank != Rank::Rest && arrow.to->item->rank != Rank::Rest;
+
   for (std::size_t phase = 0; phase < request.holds.size(); ++phase) {
-    Line line{path, Tone::Pointer, Stroke::Medium, Tip::Dot, Tip::Arrow, matters ? 1 : kFaded};
+    Line line{path, Tone::Pointer, Stroke::Medium, Tip::Dot, Tip::Arrow, matters(arrow) ? 1 : kFaded};
     Shapes& shapes = arrow.shapes.at(phase);
     if (const std::optional<Link>& link = arrow.cell->faces.at(phase).link; link && request.holds.at(phase)) {
-      if (link->state == PointerState::Dangling) line.stroke = Stroke::Dashed;
+      if (link->state != PointerState::Valid) line.stroke = Stroke::Dashed;
       if (link->wrongSide) line.stroke = Stroke::Thick;
-      if (link->wrongSide || arrow.to->item->kind == Item::Kind::Freed) line.tone = Tone::Wrong;
+      if (link->wrongSide || arrow.to->item->kind != Item::Kind::Live) line.tone = Tone::Wrong;
       addCaret(shapes, request, line);
       shapes.emplace_back(std::move(line));
       continue;
@@ -163,18 +198,21 @@ std::vector<Arrow> routeArrows(const Stage& stage, Arrangement& arrangement) {
   for (const Box& box : arrangement.boxes) {
     for (const Cell& cell : box.cells) requestPointers(arrangement, box, cell, requests);
   }
+  if (stage.showsMistake()) std::erase_if(requests, [](const Request& request) { return !matters(request.arrow); });
   // Those that matter, and then short ones, get the straightest ways.
   std::ranges::stable_sort(requests, {}, [](const Request& request) {
     const Point away = request.ends.back().point - request.starts.front().point;
     return std::pair(-static_cast<int>(request.arrow.to->item->rank), std::abs(away.x) + std::abs(away.y));
   });
-  if (std::optional<Request> copy = requestCopy(stage, arrangement))
+  if (std::optional<Request> copy = requestCopy(stage, arrangement, requests))
     requests.insert(requests.begin(), std::move(*copy));
 
   Router router = routerFor(arrangement, requests);
   std::vector<Arrow> arrows;
   for (Request& request : requests) {
-    const auto sameTarget = std::ranges::find(requests, request.target, &Request::target);
+    const auto sameTarget = std::ranges::find_if(requests, [&](const Request& other) {
+      return other.target == request.target && (other.arrow.cell == nullptr) == (request.arrow.cell == nullptr);
+    });
     const std::vector<Point> path =
         router.route(request.starts, request.ends, static_cast<int>(sameTarget - requests.begin()) + 1);
     if (path.size() < 2) continue;
@@ -182,8 +220,8 @@ std::vector<Arrow> routeArrows(const Stage& stage, Arrangement& arrangement) {
     if (request.arrow.cell != nullptr) {
       drawPointer(stage, request, path);
     } else {
-      const bool moved = stage.step().succeeded();
-      const Line line{path, moved ? Tone::Moving : Tone::Wrong, moved ? Stroke::Thick : Stroke::Dashed, Tip::None,
+      const Line line{path, stage.step().failed() ? Tone::Wrong : Tone::Moving,
+                      stage.step().succeeded() || stage.crashesInside() ? Stroke::Thick : Stroke::Dashed, Tip::None,
                       Tip::Arrow};
       request.arrow.shapes = {Shapes{line}, Shapes{line}};
     }

@@ -9,20 +9,15 @@ namespace memlane::scene {
 namespace {
 
 constexpr double kWidestTitle = 210;
-constexpr double kNarrowestRemarks = 170;
+constexpr double kNarrowestRemarks = 215;
+constexpr double kWidestHeading = 200;
 constexpr double kBarWidth = 190;
-
-Rect united(Rect a, Rect b) {
-  const double x = std::min(a.x, b.x);
-  const double y = std::min(a.y, b.y);
-  return {x, y, std::max(a.right(), b.right()) - x, std::max(a.bottom(), b.bottom()) - y};
-}
 
 void include(Rect& bounds, const Shapes& shapes) {
   for (const Shape& shape : shapes) {
-    if (const auto* label = std::get_if<Label>(&shape)) bounds = united(bounds, label->rect.grown(1));
+    if (const auto* label = std::get_if<Label>(&shape)) bounds = bounds.united(label->rect.grown(1));
     if (const auto* line = std::get_if<Line>(&shape))
-      bounds = united(bounds, {line->points[0].x, line->points[0].y, 0, 0});
+      bounds = bounds.united({line->points[0].x, line->points[0].y, 0, 0});
   }
 }
 
@@ -94,7 +89,7 @@ void addHeading(Box& box, const Workshop& workshop) {
   const double statusWidth =
       std::max(measurer.width(statuses[0].text, Font::Small), measurer.width(statuses[1].text, Font::Small));
   const double needed = std::ceil(measurer.width(title, Font::Name) + 12 + statusWidth);
-  const bool twoLines = needed > std::max(box.grid.width, kNarrowestRemarks + 20);
+  const bool twoLines = needed > std::max(box.grid.width, kWidestHeading);
   const bool oneColumn =
       std::ranges::all_of(box.cells, [&](const Cell& cell) { return cell.rect.width == box.grid.width; });
   if (oneColumn && !twoLines && needed > box.grid.width) {
@@ -111,13 +106,13 @@ void addHeading(Box& box, const Workshop& workshop) {
 
 void measure(Box& box) {
   box.bounds = box.grid;
-  for (const Label& label : box.gutter) box.bounds = united(box.bounds, label.rect);
+  for (const Label& label : box.gutter) box.bounds = box.bounds.united(label.rect);
   for (const Shapes* shapes : {&box.trim, &box.status.front(), &box.status.back()}) include(box.bounds, *shapes);
   const auto leadsNowhere = [](const Face& face) {
     return face.link && face.link->state != replay::PointerState::Valid;
   };
   if (std::ranges::any_of(box.cells, [&](const Cell& cell) { return std::ranges::any_of(cell.faces, leadsNowhere); })) {
-    box.bounds = united(box.bounds, {box.grid.right(), box.grid.y, kStubLength + 4, 0});
+    box.bounds = box.bounds.united({box.grid.right(), box.grid.y, kStubLength + 4, 0});
   }
 }
 

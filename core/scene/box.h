@@ -46,8 +46,9 @@ struct Cell {
 struct Box {
   const Item* item = nullptr;
   bool isChip = false;
-  Rect bounds;  ///< of everything below
-  Rect grid;    ///< of the cells
+  bool isToScale = false;  ///< its rows are strips
+  Rect bounds;             ///< of everything below
+  Rect grid;               ///< of the cells
   std::vector<Cell> cells;
   std::vector<Label> gutter;     ///< the rows' labels, which give way to arrows
   Shapes trim;                   ///< title, rulers and remarks

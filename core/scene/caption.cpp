@@ -43,12 +43,11 @@ class Captioner {
   Caption operator()(const trace::Free& free) const { return {"Free " + stage_.nameOf(free.address), call_}; }
 
   Caption operator()(const trace::Copy& copy) const {
-    constexpr std::array kDirections{", host to host", ", host to device", ", device to host", ", device to device"};
     Caption caption{fmt::format("Copy {} from {} to {}", amountText(copy.source), stage_.nameOf(copy.source.address),
                                 stage_.nameOf(copy.destination.address)),
                     call_};
-    const auto direction = static_cast<std::size_t>(trueDirection(stage_.history(), stage_.index(), copy));
-    if (direction < kDirections.size()) caption.subtitle += kDirections.at(direction);
+    const std::string_view direction = directionText(trueDirection(stage_.history(), stage_.index(), copy));
+    if (!direction.empty()) caption.subtitle += fmt::format(", {}", direction);
     if (copy.source.rowCount() > 1) {
       caption.subtitle += fmt::format(". Rows are read {} apart and written {} apart", bytesText(copy.source.pitch),
                                       bytesText(copy.destination.pitch));
@@ -88,7 +87,11 @@ class Captioner {
 
   Caption operator()(const trace::HostAccess& access) const {
     const std::string_view verb = rules::verb(access.access);
-    const std::string name = stage_.nameOf(access.block != 0 ? access.block : access.range.address);
+    const auto field = access.kind == trace::HostAccess::Kind::OutsideBlock
+                           ? std::nullopt
+                           : stage_.moment(Phase::Before).fieldAt(access.range.address);
+    const std::string name =
+        field ? field->path : stage_.nameOf(access.block != 0 ? access.block : access.range.address);
     using enum trace::HostAccess::Kind;
     switch (access.kind) {
       case BadIndex:
@@ -146,12 +149,12 @@ Caption captionOf(const Stage& stage) {
   if (step.result && step.failed()) {
     caption.subtitle += ". It returns " + step.result->statusName;
   } else if (isCall && !step.result) {
-    caption.subtitle += ". It never returns";
+    caption.subtitle += stage.crashesInside() ? ". The program crashes inside it" : ". It never returns";
   }
   if (const std::string& library = stage.history().stack(stage.index()).library; !library.empty()) {
     caption.subtitle += ", inside " + library;
   }
-  caption.subtitle += '.';
+  if (caption.subtitle.find(' ') != std::string::npos) caption.subtitle += '.';
   return caption;
 }
 

@@ -99,7 +99,10 @@ class Casting {
   void addSubjects() {
     if (stage_.finding() == nullptr) return;
     for (const Address subject : stage_.finding()->subjects) {
-      if (Item* item = touch(subject)) item->isSubject = true;
+      const replay::Block* block = stage_.blockAt(subject);
+      const auto twins = std::ranges::count_if(
+          items_, [&](const Item& item) { return block != nullptr && alike(item.block, *block); });
+      if (Item* item = twins < 2 ? touch(subject) : nullptr) item->isSubject = true;
     }
   }
 
@@ -195,12 +198,14 @@ class Casting {
     }
   }
 
+  [[nodiscard]] bool isGhost() const { return std::ranges::any_of(stage_.marks(), &Mark::ghost); }
+
   /// The first blocks that an overrun lands on.
   void addNeighbours() {
     constexpr int kMostNeighbours = 3;
     const std::vector<Item> owners = items_;
     for (const Item& owner : owners) {
-      if (owner.extent == owner.block.range) continue;
+      if (owner.extent == owner.block.range || isGhost()) continue;
       int found = 0;
       for (const replay::Block& block : stage_.moment(Phase::After).blocks()) {
         const auto hits = [&](const Mark& mark) { return touches(mark.region, block.range); };
@@ -230,6 +235,13 @@ class Casting {
     }
   }
 
+  /// A symbol's stand-in, or a constant whose value was not recorded.
+  [[nodiscard]] bool saysNothing(const replay::Block& global) const {
+    return history_.symbolStandingAt(global.range.address) != nullptr ||
+           (global.range.size <= sizeof(Address) &&
+            !history_.read(global.range, replay::after(stage_.index())).known());
+  }
+
   void addTheRest(Cast& cast) {
     std::vector<const replay::Block*> blocks;
     for (const replay::Block& block : stage_.moment(Phase::After).blocks()) blocks.push_back(&block);
@@ -245,7 +257,7 @@ class Casting {
         lastShown = present - items_.data();
         continue;
       }
-      if (block.kind == MemoryKind::Global && history_.symbolStandingAt(block.range.address) != nullptr) continue;
+      if (block.kind == MemoryKind::Global && saysNothing(block)) continue;
       const bool inMiddleOfRun = inRun >= kFirstAlike && i + 1 < blocks.size() && alike(block, *blocks[i + 1]);
       if (inMiddleOfRun && lastShown < items_.size() && alike(items_[lastShown].block, block)) {
         ++items_[lastShown].likeItLeftOut;
@@ -288,6 +300,26 @@ class Casting {
     return pointedTo && std::ranges::any_of(items_, isNamesake) ? "*" + block.name : block.name;
   }
 
+  [[nodiscard]] std::vector<Mark> marksOn(const Item& item) const {
+    std::vector<Mark> marks;
+    const bool ghost = isGhost();
+    for (Mark mark : stage_.marks()) {
+      // What a call only asked for is drawn on the block that it named, and not on the neighbours.
+      if (!touches(mark.region, item.extent) || (ghost && !item.extent.contains(mark.region.address))) continue;
+      const Region whole = mark.region;
+      if (stage_.copy() != nullptr && stage_.showsMistake() && item.form.padded() && whole.rowCount() == 1 &&
+          whole.width % item.form.width == 0) {
+        // Numbering the rows that a flat copy was meant to fill shows where each one went instead.
+        mark.region = {.address = whole.address,
+                       .width = item.form.width,
+                       .height = whole.width / item.form.width,
+                       .pitch = item.form.width};
+      }
+      marks.push_back(mark);
+    }
+    return marks;
+  }
+
   void describe(Item& item) const {
     if (item.kind <= Item::Kind::Freed) item.form = formOf(stage_, item.block, item.rank == Rank::Touched);
     if (item.title.empty()) item.title = titleOf(item);
@@ -298,10 +330,10 @@ class Casting {
       item.appears = !allocation->liveAt(replay::before(stage_.index()));
       item.vanishes = !allocation->liveAt(replay::after(stage_.index()));
     }
-    if (item.kind < Item::Kind::Kernel) {
-      std::ranges::copy_if(stage_.marks(), std::back_inserter(item.marks),
-                           [&](const Mark& mark) { return touches(mark.region, item.extent); });
-    }
+    if (item.kind < Item::Kind::Kernel) item.marks = marksOn(item);
+    item.isAside = stage_.showsMistake() && stage_.copy() == nullptr && !item.isSubject &&
+                   item.kind == Item::Kind::Live && item.extent == item.block.range &&
+                   std::ranges::count(item.marks, Mark::Kind::Wrong, &Mark::kind) == 0;
     item.remarks = remarksOn(stage_, item);
   }
 

@@ -47,6 +47,7 @@ struct Item {
   Range extent;  ///< the block, and what the step reaches outside it
   bool appears = false;
   bool vanishes = false;
+  bool isAside = false;    ///< touched, but no part of the mistake that the step shows
   bool isSubject = false;  ///< the finding names it
   std::uint64_t capacity = 0;
   std::vector<Mark> marks;  ///< those that touch the extent

@@ -12,8 +12,14 @@ using replay::PointerState;
 /// Draws one box at one time, in layers, so that a marked cell's outline is not covered by its neighbour's.
 class BoxDrawing {
  public:
-  BoxDrawing(const Box& box, const Motion& motion, const Measurer& measurer)
-      : box_(box), item_(*box.item), motion_(motion), measurer_(measurer) {}
+  BoxDrawing(const Stage& stage, const Box& box, const Motion& motion, const Measurer& measurer)
+      : stage_(stage),
+        box_(box),
+        item_(*box.item),
+        motion_(motion),
+        measurer_(measurer),
+        numbersRows_(box.isToScale &&
+                     std::ranges::any_of(item_.marks, [](const Mark& mark) { return mark.region.rowCount() > 1; })) {}
 
   void drawInto(Shapes& shapes, const std::vector<Range>& selection) {
     for (const Cell& cell : box_.cells) {
@@ -34,7 +40,9 @@ class BoxDrawing {
     const double time = motion_.time();
     const double opacity = item_.appears ? time : item_.vanishes ? 1 - (0.7 * time) : 1;
     const Point slide{0, item_.appears ? -std::round(10 * (1 - time)) : 0};
-    for (const Shapes* layer : {&ground_, &marks_, &wrong_, &outlines_, &text_}) append(shapes, *layer, slide, opacity);
+    Shapes outlines = joinedOutlines();
+    for (const Shapes* layer : {&ground_, &marks_, &wrong_, &outlines, &leaving_, &text_})
+      append(shapes, *layer, slide, opacity);
     append(shapes, box_.trim, slide, item_.appears ? time : 1);
     append(shapes, box_.status.at(time >= 1 ? 1 : 0), slide, item_.appears ? time : 1);
     for (const Label& label : box_.gutter) append(shapes, {label}, slide, opacity);
@@ -59,32 +67,70 @@ class BoxDrawing {
     }
   }
 
-  static bool isWrong(const Mark& mark, const Cell& cell) { return mark.kind == Mark::Kind::Wrong || cell.outside; }
+  /// Padding may be copied along with its rows, but not by a step that is known to be mistaken.
+  [[nodiscard]] bool isWrong(const Mark& mark, const Cell& cell) const {
+    return mark.kind == Mark::Kind::Wrong || cell.outside ||
+           (stage_.showsMistake() && cell.role == Cell::Role::Padding && item_.form.padded() && !item_.isAside);
+  }
 
   void drawMarks(const Cell& cell, const Face& face) {
     constexpr std::size_t kMostParts = 16;
-    const bool toScale = cell.role != Cell::Role::Value && cell.role != Cell::Role::Many && !box_.isChip;
-    const bool refused = std::ranges::any_of(item_.marks, &Mark::ghost);
     std::size_t drawn = 0;
     for (const Mark& mark : item_.marks) {
+      if (mark.kind == Mark::Kind::Wrong && numbersRows_) continue;
+      const bool waits = mark.kind == Mark::Kind::Written ||
+                         (mark.kind == Mark::Kind::Wrong && stage_.step().as<trace::HostAccess>() == nullptr);
       for (const RowPart& part : partsOf(mark.region, cell.bytes, kMostParts)) {
         if (mark.kind != Mark::Kind::Wrong && ++drawn > kMostParts) break;
-        if (mark.kind != Mark::Kind::Read && !refused && !motion_.hasLanded(part.bytes.address)) continue;
-        const Rect rect = cell.rectOf(part.bytes);
-        const bool wrong = isWrong(mark, cell) || face.tone == Tone::Wrong;
-        const Tone tone = wrong ? Tone::Wrong : Tone::Moving;
-        const bool filled = wrong || (!mark.ghost && (mark.kind == Mark::Kind::Written || toScale));
-        const Pattern pattern = toScale || mark.kind == Mark::Kind::Read ? Pattern::None : face.pattern;
-        const Stroke stroke = cell.outside || refused ? Stroke::Dashed : Stroke::Medium;
-        (wrong ? wrong_ : marks_)
-            .emplace_back(Panel{rect, tone, filled ? Fill::Soft : Fill::None, stroke, pattern, radius()});
-        if (toScale && mark.kind != Mark::Kind::Wrong && mark.region.rowCount() > 1) drawRowNumber(rect, part.row);
+        if (!waits || motion_.hasLanded(part.bytes.address)) drawMark(cell, face, mark, part);
       }
     }
     for (const Range part : motion_.leaving(cell.bytes)) {
-      outlines_.emplace_back(
+      leaving_.emplace_back(
           Panel{cell.rectOf(part), Tone::Moving, Fill::Soft, Stroke::Medium, Pattern::None, radius()});
     }
+  }
+
+  void drawMark(const Cell& cell, const Face& face, const Mark& mark, const RowPart& part) {
+    const bool wrong = isWrong(mark, cell) || face.tone == Tone::Wrong;
+    const bool ghost = stage_.step().failed() && stage_.step().as<trace::Launch>() == nullptr;
+    Panel panel{cell.rectOf(part.bytes),
+                wrong ? Tone::Wrong : Tone::Moving,
+                Fill::Soft,
+                cell.outside && !numbersRows_ ? Stroke::None : Stroke::Thin,
+                numbersRows_ ? Pattern::None : face.pattern,
+                radius()};
+    if (wrong || numbersRows_ || (mark.kind == Mark::Kind::Written && !mark.ghost))
+      (wrong ? wrong_ : marks_).emplace_back(panel);
+    if (numbersRows_) return drawRowNumber(panel.rect, part.row);
+    if (cell.outside && cell.role == Cell::Role::Value) wrong_.emplace_back(Panel{panel.rect, Tone::Card, Fill::None});
+    outlines_.push_back({panel.rect, panel.tone, Fill::None,
+                         cell.outside || ghost || mark.ghost ? Stroke::Dashed : Stroke::Medium, Pattern::None,
+                         radius()});
+  }
+
+  /// One outline goes round marked cells that adjoin, first along rows and then down.
+  [[nodiscard]] Shapes joinedOutlines() {
+    for (const bool down : {false, true}) {
+      std::vector<Panel> joined;
+      for (const Panel& panel : outlines_) {
+        const Rect next = panel.rect;
+        const auto before = std::ranges::find_if(joined, [&](const Panel& other) {
+          const Rect last = other.rect;
+          const bool follows = down ? last.x == next.x && last.width == next.width && last.bottom() == next.y
+                                    : last.y == next.y && last.right() == next.x;
+          return (follows || last.contains(next)) && other.tone == panel.tone && other.stroke == panel.stroke;
+        });
+        if (before == joined.end()) {
+          joined.push_back(panel);
+        } else {
+          before->rect = before->rect.united(next);
+        }
+      }
+      outlines_ = std::move(joined);
+    }
+    std::ranges::stable_sort(outlines_, {}, &Panel::tone);
+    return {outlines_.begin(), outlines_.end()};
   }
 
   /// The same number on both sides of a copy shows where each row came from and went.
@@ -134,14 +180,17 @@ class BoxDrawing {
     text_.emplace_back(std::move(stub));
   }
 
+  const Stage& stage_;
   const Box& box_;
   const Item& item_;
   const Motion& motion_;
   const Measurer& measurer_;
+  bool numbersRows_;
   Shapes ground_;
   Shapes marks_;
   Shapes wrong_;
-  Shapes outlines_;
+  std::vector<Panel> outlines_;
+  Shapes leaving_;
   Shapes text_;
 };
 
@@ -166,7 +215,7 @@ Shapes Diagram::draw(double time, const std::vector<Range>& selection) const {
   const Motion motion(stage_, time);
   Shapes shapes = arrangement_.lanes;
   shapes.insert(shapes.end(), arrangement_.labels.begin(), arrangement_.labels.end());
-  for (const Box& box : arrangement_.boxes) BoxDrawing(box, motion, measurer_).drawInto(shapes, selection);
+  for (const Box& box : arrangement_.boxes) BoxDrawing(stage_, box, motion, measurer_).drawInto(shapes, selection);
   for (auto arrow = arrows_.rbegin(); arrow != arrows_.rend(); ++arrow) {
     const Phase phase = arrow->cell != nullptr ? motion.phaseOf(arrow->cell->bytes) : Phase::After;
     append(shapes, arrow->shapes.at(static_cast<std::size_t>(phase)));

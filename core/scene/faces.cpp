@@ -32,7 +32,7 @@ Face pointerFace(const Stage& stage, Address value, PointerState state, MemoryKi
   } else if (state == PointerState::Dangling) {
     face.text = "freed";
   } else if (target == nullptr) {
-    face.text = "no block";
+    face.text = "elsewhere";
     face.link->state = PointerState::Elsewhere;
   } else {
     face.text = stage.addresses().text(value, target->allocation, target->kind);
@@ -62,25 +62,49 @@ bool writes(const Item& item, Range range) {
   });
 }
 
+bool isField(const Stage& stage, const Cell& cell) {
+  const auto field = stage.moment(Phase::Before).fieldAt(cell.bytes.address);
+  return field && field->type == cell.type;
+}
+
+/// Whether a mistaken copy has just put a pointer into a cell that is meant for a number.
+bool receivedPointer(const Stage& stage, const Cell& cell) {
+  const auto* copy = stage.showsMistake() && stage.step().succeeded() ? stage.step().as<trace::Copy>() : nullptr;
+  const auto ordinal = copy != nullptr ? copy->destination.ordinalOf(cell.bytes.address) : std::nullopt;
+  return ordinal && cell.bytes.size == sizeof(Address) &&
+         stage.moment(Phase::Before).pointerAt(copy->source.addressOfOrdinal(*ordinal)) != nullptr;
+}
+
+/// A stream, an event or a library's context: a pointer to a type that the program cannot see into.
+bool isHandle(const replay::History& history, trace::TypeId pointer) {
+  const trace::Type& type = history.type(pointer);
+  return type.target != 0 && history.type(type.target).size == 0;
+}
+
 Face valueFace(const Stage& stage, const Item& item, const Cell& cell, Phase phase) {
   const Tone tone = toneOf(item.block.kind);
   const bool isPointer = stage.history().type(cell.type).kind == trace::TypeKind::Pointer;
   const bool landed = cell.outside && phase == Phase::After && writes(item, cell.bytes);
-  if (cell.outside && !landed && cell.name.empty()) return {.tone = Tone::Faint, .fill = Fill::None};
+  if (cell.outside && !landed && (!isField(stage, cell) || !stage.step().succeeded()))
+    return {.tone = Tone::Faint, .fill = Fill::None};
 
   const replay::Contents contents = stage.history().read(cell.bytes, {stage.index(), phase});
   const auto has = [&](ByteState state) { return std::ranges::find(contents.states, state) != contents.states.end(); };
   if (has(ByteState::NeverWritten)) return patterned(tone, Pattern::NeverWritten);
   if (has(ByteState::NotRecorded)) return {"?", tone, Fill::None, Pattern::NotRecorded};
+  const Address value = wordOf(contents.bytes);
+  if (!isPointer && phase == Phase::After && receivedPointer(stage, cell)) {
+    return {pointerFace(stage, value, stage.stateOf(value, phase), MemoryKind::Heap, phase).text, Tone::Wrong};
+  }
   if (!isPointer) {
     const bool foreign = landed && stage.copiedType(cell.bytes, phase) != 0;
     return {foreign ? foreignText(stage, cell.bytes, contents.bytes, phase)
                     : cellText(stage.history(), cell.type, contents.bytes),
             tone};
   }
-  const Address value = wordOf(contents.bytes);
   const replay::Pointer* known = stage.moment(phase).pointerAt(cell.bytes.address);
   const PointerState state = known != nullptr ? known->state : stage.stateOf(value, phase);
+  if (state == PointerState::Elsewhere && isHandle(stage.history(), cell.type)) return {"handle", tone};
   if (state != PointerState::Overwritten) return pointerFace(stage, value, state, item.block.kind, phase);
   return {
       .text = foreignText(stage, cell.bytes, contents.bytes, phase), .tone = Tone::Wrong, .link = Link{value, state}};
@@ -110,8 +134,13 @@ Cell Workshop::cell(Cell::Role role, Range bytes, trace::TypeId type) const {
   if (cell.outside && role == Cell::Role::Value && type == 0) {
     // What lies beyond a block may be a neighbour with a name and a type of its own.
     const auto field = stage.moment(Phase::Before).fieldAt(bytes.address);
-    if (field && !field->inLibraryClass) cell.name = measurer.elide(field->path, Font::SmallCode, kWidestText);
-    if (!cell.name.empty() && stage.history().type(field->type).size == bytes.size) cell.type = field->type;
+    const Address start = item.block.range.address;
+    cell.name =
+        bytes.address > start ? fmt::format("+{}", bytes.address - start) : fmt::format("-{}", start - bytes.address);
+    if (field && !field->inLibraryClass && stage.step().succeeded()) {
+      cell.name = measurer.elide(field->path, Font::SmallCode, kWidestText);
+      if (stage.history().type(field->type).size == bytes.size) cell.type = field->type;
+    }
   }
   for (const Phase phase : {Phase::Before, Phase::After}) {
     Face& face = cell.faces.at(static_cast<std::size_t>(phase));
@@ -165,6 +194,10 @@ std::vector<Address> Workshop::anchors() const {
   anchors.insert(anchors.end(), {block.address, block.end() - 1});
   if (item.extent.end() > block.end()) anchors.insert(anchors.end(), {block.end(), item.extent.end() - 1});
   anchors.insert(anchors.end(), firsts.begin(), firsts.end());
+  if (item.isSubject) {
+    const std::vector<Range> unwritten = stage.history().neverWritten(block, replay::after(stage.index()));
+    if (!unwritten.empty()) anchors.push_back(unwritten.front().address);
+  }
   anchors.insert(anchors.end(), lasts.begin(), lasts.end());
   return anchors;
 }

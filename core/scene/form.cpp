@@ -81,7 +81,12 @@ void learnFromCopy(Form& form, const Stage& stage, StepIndex step, const trace::
   if (form.element == 0 && !others.holdsPointers && form.width % others.elementSize == 0) {
     setElement(form, stage.history(), others.element);
   }
-  if (form.hasRows() || stage.recording().findingAt(step) != nullptr) return;
+  if (form.hasRows()) return;
+  if (others.padded() && block.size == other->range.size / others.pitch * others.width) {
+    setRows(form, block, others.width, others.width);
+    return;
+  }
+  if (stage.recording().findingAt(step) != nullptr) return;  // its own numbers may be the mistake
   if (own.rowCount() > 1) {
     // A copy of part of each row says where rows start, but not that the rest is padding.
     if (setRows(form, block, own.pitch, own.pitch) && own.depth > 1) form.rowsInSlice = own.slicePitch / own.pitch;

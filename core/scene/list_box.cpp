@@ -79,7 +79,10 @@ class Lines {
     if (!inBlock(line)) return workshop_.cell(Cell::Role::Value, bytes);
     const Slot& slot = slots_[(line - before_) % slots_.size()];
     Cell cell = workshop_.cell(roleOf(slot), bytes, bytes.size == slot.size ? slot.type : 0);
-    if (slot.kind == Slot::Kind::Padding) return cell;
+    if (slot.kind == Slot::Kind::Padding) {
+      cell.name = "padding " + sizeText(bytes.size);
+      return cell;
+    }
     std::string name = slot.path;
     if (block_.size > elementSize_) name.insert(0, fmt::format("[{}]", (line - before_) / slots_.size()));
     cell.name = workshop_.measurer.elide(name, Font::SmallCode, kWidestName);
@@ -121,7 +124,11 @@ Box listBox(const Workshop& workshop) {
   std::vector<std::uint64_t> anchors;
   for (const Address anchor : workshop.anchors()) anchors.push_back(lines.lineOf(anchor));
   std::vector<Cell> cells;
-  for (const Span span : fold(lines.count(), anchors, workshop.detail.rows)) cells.push_back(lines.cellOf(span));
+  // Once something has to be left out, a few lines say as much as many.
+  constexpr std::size_t kFewLines = 7;
+  const std::size_t budget =
+      lines.count() <= workshop.detail.rows ? workshop.detail.rows : std::min(workshop.detail.rows, kFewLines);
+  for (const Span span : fold(lines.count(), anchors, budget)) cells.push_back(lines.cellOf(span));
   return stacked(workshop, std::move(cells), kCellHeight);
 }
 

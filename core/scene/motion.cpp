@@ -45,7 +45,6 @@ Rect rectOf(const std::vector<const Cell*>& cells, Range bytes) {
 }  // namespace
 
 Motion::Motion(const Stage& stage, double time) : stage_(stage), time_(std::clamp(time, 0.0, 1.0)) {
-  if (!stage.step().succeeded()) return;
   if (const auto* fill = stage.step().as<trace::Fill>()) destination_ = &fill->destination;
   if (const auto* copy = stage.step().as<trace::Copy>()) {
     destination_ = &copy->destination;
@@ -60,7 +59,7 @@ Motion::Motion(const Stage& stage, double time) : stage_(stage), time_(std::clam
 
 double Motion::seconds(const replay::Step& step) {
   const auto* copy = step.as<trace::Copy>();
-  if (copy == nullptr || !step.succeeded()) return step.as<trace::Launch>() != nullptr ? 1.4 : 0.9;
+  if (copy == nullptr) return step.as<trace::Launch>() != nullptr ? 1.4 : 0.9;
   return 0.7 + (0.3 * static_cast<double>(dividedUp(copy->source.byteCount(), pieceSize(copy->source))));
 }
 
@@ -104,7 +103,10 @@ void Motion::drawFlight(Shapes& shapes, const Arrangement& arrangement, const Me
   const Rect now{between(start.x, end.x, eased),
                  std::max(between(start.y, end.y, eased) - (kArcHeight * std::sin(eased * std::numbers::pi)), 2.0),
                  between(start.width, end.width, eased), between(start.height, end.height, eased)};
-  shapes.emplace_back(Panel{now, Tone::Moving, Fill::Soft, Stroke::Medium, Pattern::None, 3});
+  const bool refused = stage_.step().failed();
+  shapes.emplace_back(Panel{now, Tone::Moving, refused ? Fill::None : Fill::Soft,
+                            stage_.step().succeeded() ? Stroke::Medium : Stroke::Dashed, Pattern::None, 3});
+  if (refused) return;
   for (const Cell* cell : cells) {
     const Rect part = cell->rect.x >= start.x && cell->rect.right() <= start.right() ? cell->rect : start;
     const double stretch = now.width / start.width;

@@ -25,7 +25,7 @@ class Motion {
  private:
   const Stage& stage_;
   double time_;
-  const Region* destination_ = nullptr;  ///< of a copy or a memset that took place
+  const Region* destination_ = nullptr;  ///< of a copy or a memset
   const Region* source_ = nullptr;
   Range flying_;  ///< counted in the bytes of the rows; all before it have landed
   double progress_ = 0;

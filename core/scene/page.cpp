@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <ranges>
 
 namespace memlane::scene {
 namespace {
 
 constexpr double kMargin = 22;
-constexpr double kTallestLanes = 500;
+constexpr double kTallestLanes = 540;
 
 struct Key {
   std::string_view name;
@@ -37,6 +38,7 @@ constexpr std::array<Key, Keys().size()> kKeys{{{"host data", Tone::Host},
 double addFinding(Shapes& shapes, Rect area, const Recording& recording, const rules::Finding& finding,
                   const Measurer& measurer) {
   constexpr double kInset = 18;
+  constexpr int kMostNotes = 4;
   const Tone tone = finding.severity == rules::Severity::Error ? Tone::Wrong : Tone::Moving;
   const std::string place = recording.placeOf(finding.location);
   const std::string origin = measurer.elide(place.empty() ? finding.rule : fmt::format("{} · {}", finding.rule, place),
@@ -49,7 +51,7 @@ double addFinding(Shapes& shapes, Rect area, const Recording& recording, const r
   Rect column{badge.x + 22, area.y + kInset - 1, source.rect.x - badge.x - 44, 0};
   column.y += measurer.paragraph(words, column, finding.message, Font::Heading, Tone::Text) + 4;
   column.width = area.right() - kInset - column.x;
-  for (const rules::Note& note : finding.notes) {
+  for (const rules::Note& note : finding.notes | std::views::take(kMostNotes)) {
     column.y += measurer.paragraph(words, column, noteText(note), Font::Body, Tone::Text);
   }
   if (!finding.help.empty())

@@ -35,8 +35,9 @@ class Remarker {
     if (item_.kind != Item::Kind::Nowhere) onOverrun();
     onCopy();
     onFaults();
+    if (stage_.showsMistake()) onMistake();
     onLife();
-    if (item_.form.columnMajor) add(Tone::Muted, "column-major: each row here is a column");
+    if (item_.form.columnMajor) add(Tone::Muted, "column-major");
     return remarks_;
   }
 
@@ -57,12 +58,14 @@ class Remarker {
   }
 
   void onOverrun() {
-    const bool ghost = std::ranges::any_of(item_.marks, &Mark::ghost);
+    const bool refused = stage_.step().failed();
     const bool byKernel = stage_.step().as<trace::Launch>() != nullptr;
     const auto report = [&](Range outside, std::string_view where) {
       if (outside.size == 0) return;
-      std::string text = fmt::format("{}{} {}", ghost ? "would reach " : "", sizeText(outside.size), where);
-      if (const std::string names = neighboursIn(outside); !names.empty()) text += ", over " + names;
+      std::string text = fmt::format("{}{} {}", refused ? "would reach " : "", sizeText(outside.size), where);
+      std::string names = neighboursIn(outside);
+      if (names.empty() && item_.block.kind == MemoryKind::Stack) names = "its neighbours on the stack";
+      if (!names.empty() && !refused) text += ", over " + names;
       add(Tone::Wrong, std::move(text));
     };
     if (byKernel) return;  // the fault names one access of many, so its distance would understate
@@ -88,14 +91,18 @@ class Remarker {
     if (!item_.extent.contains(copy->destination.address)) return;
     onSide(copy->destination, "written");
     if (stage_.step().failed()) add(Tone::Wrong, "refused: nothing was copied");
-    if (!stage_.step().result) add(Tone::Wrong, "the copy never finished");
+    if (!stage_.step().result) add(Tone::Wrong, stage_.crashesInside() ? "cut short by the crash" : "never finished");
+    const trace::Direction went = trueDirection(stage_.history(), stage_.index(), *copy);
+    if (stage_.showsMistake() && copy->direction < trace::Direction::Inferred && copy->direction != went) {
+      add(Tone::Wrong,
+          fmt::format("goes {}, but the call says {}", directionText(went), directionText(copy->direction)));
+    }
   }
 
   void onSide(const Region& side, std::string_view verb) {
     const Form& form = item_.form;
     if (side.rowCount() > 1 && form.hasRows() && side.pitch != form.pitch) {
-      add(Tone::Wrong,
-          fmt::format("rows are {} {} apart, but lie {} apart", verb, sizeText(side.pitch), sizeText(form.pitch)));
+      add(Tone::Wrong, fmt::format("rows {} {} apart, not {}", verb, sizeText(side.pitch), sizeText(form.pitch)));
     } else if (side.rowCount() == 1 && form.padded() && side.width > form.width && side.width != block_.size) {
       add(Tone::Wrong, fmt::format("{} in one piece, but the rows lie {} apart", verb, sizeText(form.pitch)));
     } else if (stage_.finding() != nullptr && side.address == block_.address && side.span().size < block_.size &&
@@ -110,11 +117,48 @@ class Remarker {
   }
 
   void onFaults() {
-    constexpr int kMostFaults = 2;
-    int found = 0;
-    for (const trace::KernelFault& fault : stage_.step().faults) {
-      const Address meant = fault.block.size > 0 ? fault.block.address : fault.range.address;
-      if (fault.range.size > 0 && block_.contains(meant) && found++ < kMostFaults) add(Tone::Wrong, faultText(fault));
+    const auto fault = std::ranges::find_if(stage_.step().faults, [&](const trace::KernelFault& one) {
+      return one.range.size > 0 && block_.contains(one.block.size > 0 ? one.block.address : one.range.address);
+    });
+    if (fault != stage_.step().faults.end()) add(Tone::Wrong, faultText(*fault));
+  }
+
+  [[nodiscard]] std::string stepText(StepIndex step) const {
+    return fmt::format("{}, line {}", stage_.history().label(step), stage_.history().location(step).line);
+  }
+
+  void onHostAccess(const trace::HostAccess& access) {
+    using enum trace::HostAccess::Kind;
+    const StepIndex cause = stage_.history().stepOf(access.cause);
+    if (cause >= stage_.history().stepCount()) return;
+    if (!block_.contains(access.range.address)) {
+      if (access.kind == Unwritten && !item_.marks.empty()) add(Tone::Wrong, "nothing ever wrote it here");
+      return;
+    }
+    add(Tone::Wrong, access.kind == Pending ? fmt::format("the host {} this while {}, may still be at work",
+                                                          rules::verb(access.access), stepText(cause))
+                                            : "fetched by " + stepText(cause));
+  }
+
+  void onMistake() {
+    const replay::Step& step = stage_.step();
+    const replay::Allocation* allocation = item_.block.allocation;
+    const bool marked = std::ranges::count(item_.marks, Mark::Kind::Wrong, &Mark::kind) > 0;
+    const auto* crash = step.as<trace::Crash>();
+    if (const auto* access = step.as<trace::HostAccess>()) onHostAccess(*access);
+    if (crash != nullptr && marked && trace::isDevice(item_.block.kind)) {
+      add(Tone::Wrong, fmt::format("the host {} here, but only the device can", rules::verb(crash->access)));
+    }
+    if (const auto* fill = step.as<trace::Fill>();
+        fill != nullptr && marked && item_.form.elementSize > 1 && item_.form.elementSize <= sizeof(Address)) {
+      const trace::Bytes element(item_.form.elementSize, static_cast<std::uint8_t>(fill->value));
+      add(Tone::Wrong, fmt::format("each element's bytes become {:02x}", fmt::join(element, " ")));
+    }
+    if (allocation == nullptr || allocation->allocated == replay::kNoStep || item_.kind != Item::Kind::Live) return;
+    if (step.as<trace::Free>() != nullptr && marked) {
+      add(Tone::Wrong, fmt::format("given to {}; it came from {}", step.call.name, stepText(allocation->allocated)));
+    } else if (item_.isSubject && !item_.block.reachable && !item_.vanishes && item_.marks.empty()) {
+      add(Tone::Muted, "from " + stepText(allocation->allocated));
     }
   }
 
@@ -128,9 +172,9 @@ class Remarker {
     }
     if (item_.kind != Item::Kind::Live || item_.rank != Rank::Touched || trace::isHost(item_.block.kind)) return;
     const std::vector<replay::Write> writes = history.writesTo(block_, replay::after(stage_.index()), 1);
-    if (!writes.empty() && writes.front().certain && writes.front().step != stage_.index()) {
-      const StepIndex step = writes.front().step;
-      add(Tone::Muted, fmt::format("written by {}, line {}", history.label(step), history.location(step).line));
+    if (!writes.empty() && writes.front().certain && writes.front().step != stage_.index() &&
+        history.step(writes.front().step).as<trace::Copy>() == nullptr) {
+      add(Tone::Muted, "written by " + stepText(writes.front().step));
     }
   }
 

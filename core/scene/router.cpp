@@ -9,7 +9,9 @@ namespace {
 
 constexpr double kSpacing = 8;
 constexpr double kClearance = 3.5;
-constexpr double kRoomForTip = 9;
+constexpr double kComfort = 12;
+constexpr double kTightCost = 3;
+constexpr double kRoomForTip = 13;
 constexpr double kBendCost = 40;
 constexpr double kCrossingCost = 24;
 constexpr double kOverlapCost = 90;
@@ -44,20 +46,27 @@ Router::Router(Size area, const std::vector<Rect>& obstacles, std::vector<double
   levels_.erase(std::ranges::unique(levels_).begin(), levels_.end());
   nodes_.resize(levels_.size() * columns_);
   for (const Rect obstacle : obstacles) {
-    const Rect kept = obstacle.grown(kClearance);
-    const int first = std::max(static_cast<int>(std::ceil(kept.x / kSpacing)), 0);
-    const int last = std::min(static_cast<int>(kept.right() / kSpacing), columns_ - 1);
-    for (auto level = std::ranges::lower_bound(levels_, kept.y); level != levels_.end() && *level <= kept.bottom();
-         ++level) {
-      for (int column = first; column <= last; ++column)
-        nodes_[((level - levels_.begin()) * columns_) + column].blocked = true;
-    }
+    flag(obstacle.grown(kClearance), &Node::blocked);
+    flag(obstacle.grown(kComfort), &Node::tight);
+  }
+}
+
+void Router::flag(Rect area, bool Node::* which) {
+  const int first = std::max(static_cast<int>(std::ceil(area.x / kSpacing)), 0);
+  const int last = std::min(static_cast<int>(area.right() / kSpacing), columns_ - 1);
+  for (auto level = std::ranges::lower_bound(levels_, area.y); level != levels_.end() && *level <= area.bottom();
+       ++level) {
+    for (int column = first; column <= last; ++column)
+      nodes_[((level - levels_.begin()) * columns_) + column].*which = true;
   }
 }
 
 void Router::avoidUpright(double x) {
-  const int column = std::clamp(static_cast<int>(std::lround(x / kSpacing)), 0, columns_ - 1);
-  for (std::size_t row = 0; row < levels_.size(); ++row) nodes_[(row * columns_) + column].bundle[Upright] = kForbidden;
+  for (const double near : {std::floor(x / kSpacing), std::ceil(x / kSpacing)}) {
+    const int column = std::clamp(static_cast<int>(near), 0, columns_ - 1);
+    for (std::size_t row = 0; row < levels_.size(); ++row)
+      nodes_[(row * columns_) + column].bundle[Upright] = kForbidden;
+  }
 }
 
 int Router::nodeOf(const Port& port) const {
@@ -75,8 +84,8 @@ double Router::costOf(int from, int to, Axis axis, int bundle) const {
   const Point move = pointOf(to) - pointOf(from);
   const int along = node.bundle.at(axis);
   const int across = node.bundle.at(1 - axis);
-  return std::abs(move.x + move.y) + (along != 0 && along != bundle ? kOverlapCost : 0) +
-         (across > 0 && across != bundle ? kCrossingCost : 0);
+  return std::abs(move.x + move.y) + (node.tight ? kTightCost : 0) +
+         (along != 0 && along != bundle ? kOverlapCost : 0) + (across > 0 && across != bundle ? kCrossingCost : 0);
 }
 
 void Router::occupy(int node, Axis axis, int bundle) {

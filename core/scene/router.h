@@ -29,9 +29,11 @@ class Router {
   enum Axis : std::uint8_t { Level, Upright };
   struct Node {
     bool blocked = false;
+    bool tight = false;           ///< close to a box
     std::array<int, 2> bundle{};  ///< of the path that runs through here, for each axis
   };
 
+  void flag(Rect area, bool Node::* which);
   [[nodiscard]] int nodeOf(const Port& port) const;
   [[nodiscard]] Point pointOf(int node) const;
   [[nodiscard]] double costOf(int from, int to, Axis axis, int bundle) const;

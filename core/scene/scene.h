@@ -36,6 +36,11 @@ struct Rect {
   [[nodiscard]] Point centre() const { return {x + (width / 2), y + (height / 2)}; }
   [[nodiscard]] Rect moved(Point by) const { return {x + by.x, y + by.y, width, height}; }
   [[nodiscard]] Rect grown(double by) const { return {x - by, y - by, width + (2 * by), height + (2 * by)}; }
+  [[nodiscard]] Rect united(Rect other) const {
+    const Point corner{std::min(x, other.x), std::min(y, other.y)};
+    return {corner.x, corner.y, std::max(right(), other.right()) - corner.x,
+            std::max(bottom(), other.bottom()) - corner.y};
+  }
   [[nodiscard]] bool contains(Point point) const {
     return point.x >= x && point.x < right() && point.y >= y && point.y < bottom();
   }

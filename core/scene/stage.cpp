@@ -36,8 +36,40 @@ Stage::Stage(const Recording& recording, StepIndex index, bool stableAddresses)
       addresses_(recording.history, index, stableAddresses) {
   markAction();
   markKernel();
-  if (finding_ != nullptr && finding_->severity != rules::Severity::Note) {
-    for (const Region& region : finding_->wrong) marks_.push_back({Mark::Kind::Wrong, region, false, region.address});
+  if (!showsMistake()) return;
+  for (const Region& region : finding_->wrong) marks_.push_back({Mark::Kind::Wrong, region, false, region.address});
+  const auto* free = step().as<trace::Free>();
+  const replay::Block* given = free != nullptr ? blockAt(free->address) : nullptr;
+  if (given != nullptr &&
+      std::ranges::any_of(finding_->subjects, [&](Address byte) { return given->range.contains(byte); })) {
+    const Range bytes = free->address == given->range.address ? given->range : Range{free->address, 1};
+    marks_.push_back({Mark::Kind::Wrong, flat(bytes), false, bytes.address});
+  }
+}
+
+bool Stage::crashesInside() const {
+  return !step().result && index_ + 1 < history().stepCount() &&
+         history().step(index_ + 1).as<trace::Crash>() != nullptr;
+}
+
+const trace::Copy* Stage::copy() const {
+  const auto* access = step().as<trace::HostAccess>();
+  const StepIndex shown = access != nullptr && access->cause != 0 ? history().stepOf(access->cause) : index_;
+  return shown < history().stepCount() ? history().step(shown).as<trace::Copy>() : nullptr;
+}
+
+void Stage::markHostAccess(const trace::HostAccess& access) {
+  marks_.push_back(
+      {Mark::Kind::Wrong, flat(access.range), false, access.block != 0 ? access.block : access.range.address});
+  const trace::Copy* cause = copy();
+  if (cause == nullptr) return;
+  if (access.kind == trace::HostAccess::Kind::Pending) {
+    marks_.push_back({Mark::Kind::Read, cause->source, false, cause->source.address});
+    marks_.push_back({Mark::Kind::Read, cause->destination, false, cause->destination.address});
+  } else if (const auto ordinal = cause->destination.ordinalOf(access.range.address)) {
+    const Address origin = cause->source.addressOfOrdinal(*ordinal);
+    if (blockAt(origin) != nullptr)
+      marks_.push_back({Mark::Kind::Wrong, flat({origin, access.range.size}), false, origin});
   }
 }
 
@@ -57,8 +89,7 @@ void Stage::markAction() {
       mark(operand.access == trace::Access::Read ? Mark::Kind::Read : Mark::Kind::Written, operand.region);
     }
   } else if (const auto* access = step().as<trace::HostAccess>(); access != nullptr && access->range.size > 0) {
-    marks_.push_back(
-        {Mark::Kind::Wrong, flat(access->range), false, access->block != 0 ? access->block : access->range.address});
+    markHostAccess(*access);
   } else if (const auto* crash = step().as<trace::Crash>()) {
     if (crash->addressKnown && crash->exhaustedStack == 0 && blockAt(crash->address) != nullptr) {
       marks_.push_back({Mark::Kind::Wrong, flat({crash->address, 1}), false, crash->address});
@@ -108,28 +139,44 @@ trace::TypeId Stage::copiedType(Range range, Phase phase) const {
   return field ? field->type : 0;
 }
 
-std::string Stage::nameOf(Address address) const {
-  if (address == 0) return "a null pointer";
-  const replay::Block* block = moment(Phase::Before).blockAt(address);
-  if (block == nullptr) block = blockAt(address);
-  if (block == nullptr) {
-    const replay::Allocation* freed = history().freedAllocationAt(address, replay::before(index_));
-    if (freed == nullptr) return "an address in no block";
+std::string Stage::nameOfStray(Address address) const {
+  constexpr std::uint64_t kReach = 4096;
+  if (const replay::Allocation* freed = history().freedAllocationAt(address, replay::before(index_))) {
     const replay::Block* last = lastSeen(*freed);
     return last == nullptr || last->name.empty() ? "a freed block" : "the freed " + last->name;
   }
+  for (const Address subject : finding_ != nullptr ? finding_->subjects : std::vector<Address>{}) {
+    const replay::Pointer* pointer = moment(Phase::Before).pointerAt(subject);
+    if (pointer != nullptr && pointer->value == address && pointer->state != replay::PointerState::NotRecorded) {
+      return pointer->name + (address == 0 ? " (null)" : "");
+    }
+    const replay::Block* block = blockAt(subject);
+    if (block != nullptr && block->allocation != nullptr && address - block->range.end() < kReach) {
+      return fmt::format("{} + {}", block->name, bytesText(address - block->range.address));
+    }
+  }
+  return address == 0 ? "a null pointer" : "an address in no block";
+}
+
+std::string Stage::nameOf(Address address) const {
+  const replay::Block* block = moment(Phase::Before).blockAt(address);
+  if (block == nullptr) block = blockAt(address);
+  if (block == nullptr) return nameOfStray(address);
   if (block->name.empty()) return fmt::format("a block of {}", memoryText(block->kind));
   const trace::Type& type = history().type(block->type);
   const std::uint64_t offset = address - block->range.address;
+  const auto field = moment(Phase::Before).fieldAt(address);
   if (block->variable != nullptr && type.kind != trace::TypeKind::Array) {
-    const auto field = moment(Phase::Before).fieldAt(address);
     const bool namesField =
         field && !field->inLibraryClass && (offset > 0 || history().type(field->type).kind == trace::TypeKind::Pointer);
     const auto* copy = step().as<trace::Copy>();
     const bool whole = copy != nullptr && offset == 0 && copy->source.width == type.size;
     return "&" + (namesField && !whole ? field->path : block->name);
   }
-  return offset == 0 ? block->name : fmt::format("{} + {}", block->name, bytesText(offset));
+  if (offset == 0) return block->name;
+  const bool isPitched = block->allocation != nullptr && block->allocation->rows;
+  if (field && field->offset == offset && !isPitched) return "&" + field->path;
+  return fmt::format("{} + {}", block->name, bytesText(offset));
 }
 
 }  // namespace memlane::scene

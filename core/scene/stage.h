@@ -37,6 +37,12 @@ class Stage {
   [[nodiscard]] StepIndex index() const { return index_; }
   [[nodiscard]] const replay::Step& step() const { return history().step(index_); }
   [[nodiscard]] const rules::Finding* finding() const { return finding_; }
+  /// Whether the step shows an error or a warning.
+  [[nodiscard]] bool showsMistake() const { return finding_ != nullptr && finding_->severity != rules::Severity::Note; }
+  /// Whether the call never returns because the next step is a crash.
+  [[nodiscard]] bool crashesInside() const;
+  /// The step's own copy, or the one that a doubtful host access goes back to; else null.
+  [[nodiscard]] const trace::Copy* copy() const;
   [[nodiscard]] const std::vector<Mark>& marks() const { return marks_; }
   [[nodiscard]] const AddressBook& addresses() const { return addresses_; }
 
@@ -55,7 +61,9 @@ class Stage {
   [[nodiscard]] std::string nameOf(Address address) const;
 
  private:
+  [[nodiscard]] std::string nameOfStray(Address address) const;
   void markAction();
+  void markHostAccess(const trace::HostAccess& access);
   void markKernel();
 
   const Recording* recording_;

@@ -40,9 +40,16 @@ class Table {
     origin_ = block_.address - (rowsBefore * stride_);
     const std::uint64_t rowCount = std::max<std::uint64_t>(rowsFor(item_.extent.end() - origin_), 1);
     chooseColumns();
-    const double budget = static_cast<double>(workshop_.detail.rows) * kCellHeight / rowHeight_;
+    double budget = static_cast<double>(workshop_.detail.rows) * kCellHeight / rowHeight_;
+    // Once rows have to be left out, a few say as much as many.
+    if (static_cast<double>(rowCount) > budget && !box_.isToScale)
+      budget = std::min(budget, item_.extent == block_ ? 7.0 : 10.0);
     std::vector<std::uint64_t> anchors;
     for (const Address anchor : workshop_.anchors()) anchors.push_back((std::max(anchor, origin_) - origin_) / stride_);
+    // A block that is drawn to scale is shown whole before any more of what lies beyond it.
+    for (std::uint64_t row = 0; box_.isToScale && row < std::min<std::uint64_t>(rowsFor(block_.size), 16); ++row) {
+      anchors.push_back(rowsBefore + row);
+    }
     rows_ = fold(rowCount, anchors, static_cast<std::size_t>(budget));
     makeCells();
     sizeColumns();
@@ -127,6 +134,7 @@ class Table {
   /// Padding that the copy does not reach is folded, unless the user asked for true scale.
   void chooseStrips() {
     rowHeight_ = kStripHeight;
+    box_.isToScale = true;
     const double room = std::clamp(46.0 * static_cast<double>(workshop_.detail.columns), 220.0, 420.0);
     std::uint64_t drawn = form_.pitch;
     if (const Region* side = copied(); side != nullptr && !workshop_.detail.trueScale) {
@@ -177,7 +185,7 @@ class Table {
   }
 
   void sizeColumns() {
-    if (rowHeight_ == kStripHeight) return;
+    if (box_.isToScale) return;
     double widest = kNarrowestCell;
     for (std::size_t i = 0; i < box_.cells.size(); ++i) {
       if (box_.cells[i].role != Cell::Role::Value) continue;

@@ -70,6 +70,11 @@ std::string extentText(trace::Dim3 extent) {
   return extent.y != 1 ? fmt::format("{} × {}", extent.x, extent.y) : numberText(extent.x);
 }
 
+std::string_view directionText(trace::Direction direction) {
+  constexpr std::array kNames{"host to host", "host to device", "device to host", "device to device", ""};
+  return kNames.at(std::min(static_cast<std::size_t>(direction), kNames.size() - 1));
+}
+
 std::string_view memoryText(MemoryKind kind) {
   constexpr std::array kNames{"host stack",         "host globals",    "host heap",     "pinned host memory",
                               "pinned host memory", "managed memory",  "device memory", "CUDA array",

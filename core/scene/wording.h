@@ -14,6 +14,8 @@ std::string sizeText(std::uint64_t bytes);
 std::string bytesText(std::uint64_t bytes);
 /// "4", "16 × 16"
 std::string extentText(trace::Dim3 extent);
+/// "host to device"; empty if it is not known.
+std::string_view directionText(trace::Direction direction);
 /// "host heap", "device memory"
 std::string_view memoryText(MemoryKind kind);
 

@@ -93,7 +93,7 @@ QByteArray svgOf(const scene::Scene& scene, const ExportOptions& options) {
   // Text is escaped, so none of these can match inside it. Qt releases differ on escaping a description.
   QString svg = QString::fromUtf8(buffer.data());
   svg.replace("<desc>DESCRIPTION<", "<desc>" + qString(scene.description).simplified().toHtmlEscaped() + "<");
-  svg.replace(R"(font-family="Inter")", R"(font-family="Inter, sans-serif")");
+  svg.replace(R"(font-family="Inter")", R"(font-family="Inter, sans-serif" style="font-variant-ligatures:none")");
   svg.replace(R"(font-family="JetBrains Mono")",
               R"(font-family="JetBrains Mono, monospace" style="font-variant-ligatures:none")");
   svg.remove(QRegularExpression(R"(<g [^>]*>\s*</g>\s*|[\x00-\x08\x0b-\x1f])"));

@@ -33,10 +33,9 @@ QFont fontOf(Font font) {
   result.setPixelSize(static_cast<int>(scene::fontSize(font)));
   const bool bold = font == Font::Title || font == Font::Heading || font == Font::SmallBold || font == Font::Name;
   result.setWeight(bold ? QFont::DemiBold : QFont::Normal);
-  // Unhinted text keeps its width at any scale. Code is not shaped, so that -> and ** stay as they were typed.
+  // Unhinted text keeps its width at any scale. It is not shaped, so that -> and 0x1 stay as they were typed.
   result.setHintingPreference(QFont::PreferNoHinting);
-  result.setStyleStrategy(
-      QFont::StyleStrategy(QFont::NoSubpixelAntialias | (isCode(font) ? QFont::PreferNoShaping : 0)));
+  result.setStyleStrategy(QFont::StyleStrategy(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
   return result;
 }
 

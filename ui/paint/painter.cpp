@@ -141,8 +141,9 @@ class ShapePainter {
 
  private:
   [[nodiscard]] QPen patternPen(Pattern pattern, double scale) const {
-    const QColor colour = pattern == Pattern::NotRecorded ? theme_.border() : theme_.line(Tone::Faint);
-    return {colour, (pattern == Pattern::NeverWritten ? 1.2 : 1) * scale, Qt::SolidLine, Qt::FlatCap};
+    if (pattern == Pattern::NeverWritten) return {theme_.line(Tone::Muted), 1.2 * scale, Qt::SolidLine, Qt::FlatCap};
+    return {pattern == Pattern::NotRecorded ? theme_.border() : theme_.line(Tone::Faint), scale, Qt::SolidLine,
+            Qt::FlatCap};
   }
 
   /// Pixels get the pattern as a tile, which costs no more than a plain fill.
