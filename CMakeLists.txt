@@ -3,9 +3,11 @@ project(memlane VERSION 0.1.0 DESCRIPTION "A visual debugger for CUDA host and d
 
 include(cmake/Settings.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Cuda.cmake)
 
 add_subdirectory(core)
 add_subdirectory(ui)
+add_subdirectory(kernels)
 add_subdirectory(app)
 
 if(BUILD_TESTING)

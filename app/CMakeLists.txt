@@ -1,2 +1,3 @@
 add_subdirectory(memlane)
 add_subdirectory(memlane-gui)
+add_subdirectory(memlane-lab)

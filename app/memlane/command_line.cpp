@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "app/memlane/commands.h"
+#include "app/memlane/lab.h"
 #include "core/rules/catalog.h"
 
 namespace memlane::cli {
@@ -102,6 +103,60 @@ CLI::App& addRun(CLI::App& app, RunOptions& options) {
   return command;
 }
 
+template <class Table, class Choice>
+void addChoiceFrom(const Table& table, Choice Table::value_type::* value, CLI::App& command, const std::string& name,
+                   Choice& choice, const std::string& description) {
+  std::map<std::string, Choice> choices;
+  for (const auto& entry : table) choices.emplace(entry.name, entry.*value);
+  addChoice(command, name, choice, choices, description);
+}
+
+void addExperimentOptions(CLI::App& command, ExperimentOptions& options) {
+  addDeviceOption(command, options.device);
+  command.add_option("-o", options.trace, "Keep the trace")->type_name("RUN.mlane");
+  command.add_option("--json", options.report.json, "Write the findings as JSON")->type_name("FILE");
+}
+
+CLI::App& addLab(CLI::App& app, LabOptions& options) {
+  using buffers::Memory;
+  using layout::KindInfo;
+  CLI::App& command = *app.add_subcommand("lab", "Copy a matrix to the device and back, in layouts of your choice");
+  lab::RoundTrip& trip = options.trip;
+  const auto count = CLI::Range(std::int64_t{1}, std::numeric_limits<std::int64_t>::max()).description("");
+  command.add_option("--rows", trip.rows, "Rows, in each slice")->required()->check(count)->type_name("N");
+  command.add_option("--columns", trip.columns, "Columns")->required()->check(count)->type_name("N");
+  command.add_option("--depth", trip.depth, "Slices; makes a pitched block 3D")->check(count)->type_name("N");
+  addChoiceFrom(layout::elements(), &layout::ElementInfo::element, command, "--type", trip.element,
+                "The element; float unless given");
+  addChoiceFrom(layout::kinds(), &KindInfo::kind, command, "--host", trip.host, "The host's layout; flat unless given");
+  addChoiceFrom(layout::kinds(), &KindInfo::kind, command, "--layout", trip.device,
+                "The device's layout; pitched unless given");
+  addChoice(command, "--memory", trip.memory,
+            {{"pageable", Memory::Pageable}, {"pinned", Memory::Pinned}, {"managed", Memory::Managed}},
+            "The kind of host memory");
+  command.add_flag("--ragged", trip.ragged, "Give the rows different lengths");
+  std::map<std::string, const lab::Mistake*> mistakes;
+  for (const lab::Mistake& mistake : lab::mistakes()) mistakes.emplace(mistake.name, &mistake);
+  addChoice(command, "--mistake", options.mistake, mistakes, "Make a classic mistake, in the layouts that it needs");
+  for (const char* layout : {"--host", "--layout", "--depth", "--ragged"})
+    command.get_option("--mistake")->excludes(layout);
+  command.add_option("--pitch-alignment", options.pitchAlignment, "A model for the emulated device; GPUs use 512")
+      ->type_name("BYTES");
+  command.add_flag("--rates", options.measuresRates, "Measure upload rates too; needs a GPU");
+  command.add_option("--save", options.program, "Write a CUDA program that does the same")->type_name("FILE.cu");
+  addExperimentOptions(command, options);
+  return command;
+}
+
+CLI::App& addKernel(CLI::App& app, const std::string& name, const std::string& description, KernelOptions& options) {
+  CLI::App& command = *app.add_subcommand(name, description);
+  command.add_option("matrix", options.matrix, "Matrix Market, NPY, CSV, TSV or plain numbers")
+      ->required()
+      ->type_name("FILE");
+  addExperimentOptions(command, options);
+  return command;
+}
+
 int dispatch(const std::vector<std::string>& words) {
   const auto isFirstWord = [&](const auto& command) { return words[0] == command.first; };
   if (words.empty() || std::ranges::any_of(kWindowCommands, isFirstWord)) becomeWindow(words);
@@ -127,6 +182,17 @@ int dispatch(const std::vector<std::string>& words) {
   reportCommand.callback([&] { status = report(trace, reportOptions); });
 
   for (const auto& [name, description] : kWindowCommands) app.add_subcommand(name, description);
+
+  LabOptions labOptions;
+  addLab(app, labOptions).callback([&] { status = roundTrip(labOptions); });
+  KernelOptions kernelOptions;
+  addKernel(app, "diagonal", "Print a matrix's diagonal, found by a CSR kernel", kernelOptions).callback([&] {
+    status = diagonal(kernelOptions);
+  });
+  addKernel(app, "eigen", "Print the eigenvalues of a symmetric or Hermitian matrix, ascending", kernelOptions)
+      .callback([&] { status = eigen(kernelOptions); })
+      ->add_option("--vectors", kernelOptions.vectors, "Write the eigenvectors, one a column: .mtx, .npy, .csv or text")
+      ->type_name("FILE");
 
   std::string rule;
   CLI::App& explainCommand = *app.add_subcommand("explain", "Explain a rule, or list them all");

@@ -42,6 +42,8 @@ void offerNvcc();
 /// Shows the trace in memlane-gui until that is closed.
 void showInWindow(const std::filesystem::path& trace);
 
+/// A file with no name, which cannot be left behind however memlane ends.
+std::filesystem::path namelessFile();
 /// Throws if writing `output` would destroy `input`.
 void refuseToOverwrite(const std::filesystem::path& output, const std::filesystem::path& input);
 /// True if standard error is a terminal that takes escape codes.

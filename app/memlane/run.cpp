@@ -50,14 +50,6 @@ class StatusLine {
   std::chrono::seconds pause_{2};
 };
 
-/// A file with no name, which cannot be left behind however memlane ends.
-fs::path namelessFile() {
-  const run::TemporaryFolder folder;
-  const int descriptor = ::open((folder.path() / "trace").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-  if (descriptor < 0) throw std::system_error(errno, std::generic_category(), "cannot make a temporary trace");
-  return "/dev/fd/" + std::to_string(descriptor);
-}
-
 /// Returns the first input.
 std::string readInputs(RunOptions& options) {
   run::Request& request = options.request;
@@ -94,6 +86,13 @@ void recordWithStatus(run::Request request) {
 }
 
 }  // namespace
+
+fs::path namelessFile() {
+  const run::TemporaryFolder folder;
+  const int descriptor = ::open((folder.path() / "trace").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (descriptor < 0) throw std::system_error(errno, std::generic_category(), "cannot make a temporary trace");
+  return "/dev/fd/" + std::to_string(descriptor);
+}
 
 int run(RunOptions options) {
   const fs::path firstInput = readInputs(options);

@@ -5,11 +5,7 @@
 #include <cstdlib>
 
 #include "core/buffers/cuda_error.h"
-
-// Defined by the recorder, and null without it.
-extern "C" [[gnu::weak]] void memlaneAnnotate(const void* block, const char* name, const char* element,
-                                              std::size_t rows, std::size_t columns, std::size_t pitch,
-                                              int columnMajor);
+#include "core/buffers/recorder_hooks.h"
 
 namespace memlane::buffers {
 namespace {
@@ -53,11 +49,11 @@ Block Block::pitched(Memory memory, const layout::Region& rows) {
 }
 
 void Block::annotate(const std::string& name, const layout::Part& part, bool columnMajor) const {
-  if (memlaneAnnotate == nullptr || !data_) return;
+  if (annotateBlock == nullptr || !data_) return;
   const std::uint64_t lines = part.region.rowCount();
   const std::uint64_t length = part.region.width / part.elementSize();
-  memlaneAnnotate(data(), name.c_str(), part.typeName().c_str(), columnMajor ? length : lines,
-                  columnMajor ? lines : length, pitch_, static_cast<int>(columnMajor));
+  annotateBlock(data(), name.c_str(), part.typeName().c_str(), columnMajor ? length : lines,
+                columnMajor ? lines : length, pitch_, static_cast<int>(columnMajor));
 }
 
 void Block::Release::operator()(void* data) const {

@@ -1,4 +1,3 @@
-// SPDX-License-Identifier: MIT
 #include "core/matrix/matrix.h"
 
 #include <algorithm>

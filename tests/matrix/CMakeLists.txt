@@ -1,1 +1,1 @@
-memlane_test(matrix SOURCES matrix_test.cpp LINK memlane::matrix_files)
+memlane_test(matrix SOURCES matrix_test.cpp LINK memlane::matrix)

@@ -1,0 +1,5 @@
+foreach(device IN LISTS MEMLANE_DEVICES)
+  add_executable(memlane-lab-${device} main.cpp)
+  set_target_properties(memlane-lab-${device} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+  target_link_libraries(memlane-lab-${device} PRIVATE memlane::lab_program memlane::kernels_${device})
+endforeach()
