@@ -95,6 +95,7 @@ struct FrameVariable {
   /// Variables of different scopes at the same depth are never in use together.
   std::uint32_t scope = 0;
   std::uint32_t depth = 0;
+  bool alignedPair = false;  ///< known to be a float2, int2 or uint2
 };
 
 struct Function {

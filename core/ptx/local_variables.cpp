@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "core/ptx/local_variables.h"
 
-#include <set>
-
 #include "core/ptx/debug_entries.h"
 
 namespace memlane::ptx {
@@ -55,51 +53,18 @@ std::vector<RegisterId> stackPointers(const Function& function, std::uint32_t de
   return pointers;
 }
 
-/// A -G build copies a float2 or its like as two words, loaded in order and stored in reverse. Joining them brings back
-/// the alignment that the type demands, and that an ordinary build relies on.
-void joinPairCopies(BasicBlock& block, const std::set<std::uint32_t>& pairs) {
-  std::vector<Instruction*> recent;
-  const auto isWordAccess = [&](std::size_t age, std::string_view opcode) {
-    const Instruction& access = *recent[recent.size() - age];
-    return access.is(opcode) && access.operands.size() == 2 && access.mnemonic->type().bits == 32 &&
-           access.mnemonic->modifiers.empty() && access.location == recent.back()->location;
-  };
-  const auto startsPair = [&](const Operand& address) {
-    return address.kind == Operand::Kind::Frame && address.value == 0 && pairs.contains(address.index);
-  };
-  const auto stores = [](const Instruction& store, const Instruction& load) {
-    return store.operands[1].isRegister() && store.operands[1].index == load.operands[0].index;
-  };
-  for (Instruction& instruction : block.code) {
-    if (!instruction.is("add")) recent.push_back(&instruction);
-    if (recent.size() < 4 || !isWordAccess(4, "ld") || !isWordAccess(3, "ld")) continue;
-    if (!isWordAccess(2, "st") || !isWordAccess(1, "st")) continue;
-    const std::span<Instruction*> copy = std::span(recent).last(4);
-    if (!stores(*copy[3], *copy[0]) || !stores(*copy[2], *copy[1])) continue;
-    if (!startsPair(copy[0]->operands[1]) && !startsPair(copy[3]->operands[0])) continue;
-    copy[0]->mnemonic = &mnemonic("ld.v2.b32");
-    copy[0]->operands.insert(copy[0]->operands.begin() + 1, copy[1]->operands[0]);
-    copy[3]->mnemonic = &mnemonic("st.v2.b32");
-    copy[3]->operands.push_back(copy[2]->operands[1]);
-    copy[1]->mnemonic = copy[2]->mnemonic = nullptr;
-    recent.clear();
-  }
-  std::erase_if(block.code, [](const Instruction& instruction) { return instruction.mnemonic == nullptr; });
-}
-
 void separateDepot(Function& function, std::uint32_t depot, const LocalVariables::ByOffset& variables) {
   const std::vector<RegisterId> pointers = stackPointers(function, depot);
   const auto isStackPointer = [&](const Operand& operand) {
     return operand.readsRegister() && std::ranges::count(pointers, operand.index) > 0;
   };
   std::map<std::uint64_t, std::uint32_t> indices;
-  std::set<std::uint32_t> pairs;
   for (const auto& [offset, variable] : variables) {
     FrameVariable separate = function.frame[depot];
     separate.name = variable.name;
     separate.size = variable.size;
     indices[offset] = function.frame.size();
-    if (variable.alignedPair) pairs.insert(indices[offset]);
+    separate.alignedPair = variable.alignedPair;
     function.frame.push_back(separate);
   }
   const auto redirect = [&](Operand& pointer, std::uint64_t& offset) {
@@ -118,8 +83,6 @@ void separateDepot(Function& function, std::uint32_t depot, const LocalVariables
       if (operand.role == Operand::Role::Address && isStackPointer(operand)) redirect(operand, operand.value);
     }
   });
-  if (pairs.empty()) return;
-  for (BasicBlock& block : function.blocks) joinPairCopies(block, pairs);
 }
 
 }  // namespace

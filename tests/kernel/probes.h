@@ -17,7 +17,7 @@ inline constexpr unsigned kOperandsInThread = 4;
 
 struct Probe {
   std::string family;
-  std::string code;  ///< sets `d` from `a`, `b`, `c` and `e`; also the probe's name
+  std::string code;  ///< sets `d` from `a`, `b`, `c` and `e`
   std::string result;
   /// Each a PTX type, or one of "count" (u32 up to 70), "lane" (u32 up to 31), "few" (u32 up to 3) and "moderate16",
   /// "moderate32" and "moderate64" (floats between -4 and 4).
@@ -26,6 +26,7 @@ struct Probe {
   double relativeError = 0;
   double absoluteError = 0;
 
+  [[nodiscard]] std::string name() const { return result + " " + code; }
   [[nodiscard]] bool isExact() const { return relativeError == 0 && absoluteError == 0; }
 };
 

@@ -17,7 +17,7 @@ using Values = std::vector<std::uint64_t>;
 
 std::map<std::string, Values> readRecorded() {
   std::map<std::string, Values> recorded;
-  std::ifstream file(RECORDED_PROBES);
+  std::ifstream file(SOURCE_FOLDER "/recorded/probes.txt");
   for (std::string line; std::getline(file, line);) {
     const std::size_t equals = line.find(" = ");
     if (equals == std::string::npos) continue;
@@ -34,17 +34,17 @@ double numberOf(const Probe& probe, std::uint64_t bits) {
 
 void expectAsOnGpu(Device& device, const Probe& probe, const std::string& kernel) {
   static const std::map<std::string, Values> recorded = readRecorded();
-  SCOPED_TRACE(probe.code);
+  SCOPED_TRACE(probe.name());
   const Address results = device.upload(Values(kProbeThreads));
   const emulator::LaunchResult launch =
       device.run(kernel, kProbeBlocks, kProbeBlockSize, {device.upload(probeOperands(probe)), results},
                  {.dynamicSharedBytes = kProbeSharedBytes, .cooperative = true});
   EXPECT_EQ(launch.error, emulator::KernelError::None) << launch.unsupported.what;
   EXPECT_THAT(launch.faults, ::testing::IsEmpty());
-  ASSERT_TRUE(recorded.contains(probe.code)) << "it has yet to be recorded";
+  ASSERT_TRUE(recorded.contains(probe.name())) << "it has yet to be recorded";
 
   const Values actual = summarize(probe, device.download<std::uint64_t>(results, kProbeThreads));
-  const Values& expected = recorded.at(probe.code);
+  const Values& expected = recorded.at(probe.name());
   if (probe.isExact()) {
     EXPECT_EQ(actual, expected);
     return;

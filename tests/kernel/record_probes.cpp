@@ -49,7 +49,7 @@ class Recorder {
     std::vector<std::uint64_t> results(kProbeThreads);
     check(cuMemcpyDtoH(results.data(), results_, kResultBytes), probe.code);
     raw_.write(reinterpret_cast<const char*>(results.data()), kResultBytes);
-    std::cout << probe.code << " =";
+    std::cout << probe.name() << " =";
     for (const std::uint64_t value : summarize(probe, results)) std::cout << ' ' << value;
     std::cout << std::endl;  // NOLINT(performance-avoid-endl): the next kernel may hang
   }

@@ -1,5 +1,5 @@
 set(lane_loops
-  checks/access_checker.cpp code/decoder.cpp code/lanes.cpp instructions/bit_operations.cpp
+  checks/access_shape.cpp code/decoder.cpp code/lanes.cpp instructions/bit_operations.cpp
   instructions/comparisons.cpp instructions/conversions.cpp instructions/float_arithmetic.cpp
   instructions/float_values.cpp instructions/integer_arithmetic.cpp instructions/transfers.cpp)
 set_source_files_properties(${lane_loops} PROPERTIES COMPILE_OPTIONS -O3)
@@ -7,8 +7,8 @@ set_source_files_properties(${lane_loops} PROPERTIES COMPILE_OPTIONS -O3)
 find_package(Threads REQUIRED)
 memlane_library(kernel
   SOURCES launch.cpp module.cpp ${lane_loops}
-    checks/bookkeeping.cpp checks/fault_log.cpp checks/regions.cpp checks/shared_memory.cpp checks/taint_tracker.cpp
-    checks/verdict.cpp
+    checks/access_checker.cpp checks/bookkeeping.cpp checks/fault_log.cpp checks/regions.cpp checks/shared_memory.cpp
+    checks/taint_tracker.cpp checks/verdict.cpp
     code/linker.cpp code/optimizer.cpp code/storage_plan.cpp
     instructions/atomics.cpp instructions/control.cpp instructions/device_printf.cpp instructions/families.cpp
     instructions/half_floats.cpp instructions/memory_access.cpp instructions/special_registers.cpp

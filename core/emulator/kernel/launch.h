@@ -25,14 +25,13 @@ struct Launch {
   std::function<void(std::uint64_t blocksDone, std::uint64_t blocks)> progress;
 };
 
-/// Why a kernel ended early. Up to IllegalInstruction, these are a GPU's sticky errors.
+/// Why a kernel ended early. Up to LaunchFailure, these are a GPU's sticky errors.
 enum class KernelError : std::uint8_t {
   None,
   IllegalAddress,
   MisalignedAddress,
   Assert,
-  LaunchFailure,       ///< a trap
-  IllegalInstruction,  ///< a call through a pointer to no function
+  LaunchFailure,  ///< a trap, or a wrong free
   Unsupported,
   Stopped,
 };

@@ -48,7 +48,6 @@ cudaError_t errorOrStop(const LaunchResult& result) {
     case KernelError::MisalignedAddress: return cudaErrorMisalignedAddress;
     case KernelError::Assert: return cudaErrorAssert;
     case KernelError::LaunchFailure: return cudaErrorLaunchFailure;
-    case KernelError::IllegalInstruction: return cudaErrorIllegalInstruction;
     case KernelError::Unsupported: record::stopUnsupported(result.unsupported.what, result.unsupported.chain);
     case KernelError::Stopped: record::stopNow();
   }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include "core/emulator/kernel/checks/access_shape.h"
 #include "core/emulator/kernel/checks/region.h"
 #include "core/emulator/kernel/code/routine.h"
 
@@ -16,6 +17,7 @@ struct AccessSite {
     Direct,    ///< there is no address to check: `variable` is the very bytes
   };
 
+  std::uint32_t number = 0;  ///< differs from those of the sites near it
   Slot address;
   std::uint64_t offset = 0;  ///< added to the address
   std::uint32_t size = 0;
@@ -30,25 +32,19 @@ struct AccessSite {
 
 /// The lanes of an access that go to the same region.
 struct AccessPart {
-  Lanes<std::uint64_t> offsets;  ///< from `bytes`. Other lanes repeat the first one's, so that all can be read.
-  const Region* region;
-  std::uint8_t* bytes;
-  LaneMask lanes;
-  LaneMask breaks;   ///< lanes whose bytes neither follow nor repeat those of the lane before
-  LaneMask repeats;  ///< lanes with the same offset as the one before
-  bool stray;        ///< it has been reported, and what it reads is not worth another report
+  const AccessShape* shape = nullptr;
+  const Region* region = nullptr;
+  std::uint8_t* bytes = nullptr;  ///< the region's
+  std::uint64_t start = 0;        ///< the offset of the first lane's access
+  LaneMask lanes = 0;
+  bool stray = false;  ///< it has been reported, and what it reads is not worth another report
 
-  [[nodiscard]] bool isContiguous() const { return (breaks | repeats) == 0; }
+  [[nodiscard]] std::uint64_t offset(unsigned lane) const { return start + shape->offsets[lane]; }
 
-  /// Calls `visit(offset, count)` for each stretch of adjacent bytes, given the size of the access.
+  /// Calls `visit(offset, count)` for each stretch of adjacent bytes.
   template <class Visit>
-  void forEachRun(std::uint32_t size, Visit visit) const {
-    unsigned first = 0;
-    forEachLane(breaks, [&](unsigned next) {
-      visit(offsets[first], offsets[next - 1] + size - offsets[first]);
-      first = next;
-    });
-    visit(offsets[first], offsets[kWarpSize - 1] + size - offsets[first]);
+  void forEachRun(Visit visit) const {
+    for (unsigned i = 0; i < shape->runCount; ++i) visit(start + shape->runs[i].address, shape->runs[i].size);
   }
 };
 

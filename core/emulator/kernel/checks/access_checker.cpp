@@ -10,44 +10,7 @@ using Kind = trace::KernelFault::Kind;
 using Origin = AccessSite::Origin;
 using Storage = Region::Storage;
 
-constexpr std::size_t kCachedSites = 251;
-
-/// Picks the lanes that are aligned and within bounds, and finds the runs among them; all lanes at once.
-void survey(const AccessChecker::Survey& given, AccessPart& part) {
-  const AccessChecker::Survey survey = given;
-  const ptx::Bounds bounds{0, survey.regionSize};
-  Lanes<std::uint64_t> offsets;
-  std::uint64_t good = 0;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    offsets[lane] = survey.addresses[lane] + survey.addressToOffset;
-    const int tests = int{ptx::isWithin(bounds, offsets[lane], survey.size)} +
-                      int{!ptx::isMisaligned(offsets[lane] + survey.regionBegin, survey.size)} +
-                      int{survey.origins[lane] + survey.originToOffset < survey.regionSize};
-    good |= kLaneBits<std::uint64_t>[lane] & (tests == 3 ? kAllLanes : 0);
-  }
-  part.lanes = good & survey.lanes;
-  if (part.lanes == 0) return;
-  if (survey.laneStride != 0) {
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) offsets[lane] += lane * survey.laneStride;
-  }
-  const std::uint64_t first = offsets[firstLane(part.lanes)];
-  const std::uint64_t chosen = part.lanes;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    part.offsets[lane] = (kLaneBits<std::uint64_t>[lane] & chosen) != 0 ? offsets[lane] : first;
-  }
-  // Each lane is compared with the one before it; the masks of breaks and of repeats are gathered in one word.
-  std::array<std::uint64_t, kWarpSize + 1> shifted;
-  shifted[0] = part.offsets[0] - survey.size;
-  std::memcpy(&shifted[1], &part.offsets, sizeof part.offsets);
-  std::uint64_t steps = 0;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    const std::uint64_t step = part.offsets[lane] - shifted[lane];
-    const std::uint64_t bit = kLaneBits<std::uint64_t>[lane];
-    steps |= (step != survey.size ? bit : 0) | (step == 0 ? bit << kWarpSize : 0);
-  }
-  part.repeats = steps >> kWarpSize;
-  part.breaks = steps & ~part.repeats;
-}
+constexpr std::size_t kCachedSites = 1024;
 
 Address originOf(const Warp& warp, const AccessSite& site, unsigned lane) {
   switch (site.originKind) {
@@ -89,8 +52,7 @@ void Observations::absorb(Observations&& other) {
   usedByAtomics.insert(usedByAtomics.end(), other.usedByAtomics.begin(), other.usedByAtomics.end());
 }
 
-AccessChecker::AccessChecker(Regions& regions)
-    : regions_(regions), survey_(vectorised<survey>()), cache_(kCachedSites) {}
+AccessChecker::AccessChecker(Regions& regions) : regions_(regions), cache_(kCachedSites) {}
 
 std::optional<Region> AccessChecker::find(const Warp& warp, Address address) const {
   if (address - kLocalWindow.address < warp.frame().localEnd()) return localRegion(0, warp.frame().localEnd(), {});
@@ -118,35 +80,49 @@ Incident AccessChecker::describe(const Warp& warp, const AccessSite& site, unsig
 void AccessChecker::findPart(Warp& warp, const AccessSite& site, LaneMask lanes, AccessPart& part) {
   if (site.originKind == Origin::Direct) {
     direct_.offset = warp.frame().localBase + site.variable.offset;
-    part = {warp.localOffsets(), &direct_, warp.localMemory() + direct_.offset, lanes, kAllLanes - 1, 0, false};
+    part = {&warp.localShape(), &direct_, warp.localMemory() + direct_.offset, 0, lanes};
     return;
   }
-  Cached& cached = cache_[reinterpret_cast<std::uintptr_t>(&site) / 16 % kCachedSites];
-  if (cached.site != &site || !tryRegion(warp, site, cached.region, true, lanes, part)) {
-    findUncachedPart(warp, site, lanes, cached, part);
-  }
+  std::unique_ptr<Cached>& cached = cache_[site.number % kCachedSites];
+  if (!cached) cached = std::make_unique<Cached>();
+  const bool found = cached->site == &site && ((cached->shape.lanes == lanes && repeats(warp, site, *cached, part)) ||
+                                               tryRegion(warp, site, *cached, true, lanes, part));
+  if (!found) findUncachedPart(warp, site, lanes, *cached, part);
   if (part.region->bounds.pitch != 0 && !part.stray) checkPadding(warp, site, part);
 }
 
-/// Succeeds if the first of `lanes` is among those that rightly go to `region`.
-bool AccessChecker::tryRegion(Warp& warp, const AccessSite& site, const Region& region, bool byOrigin, LaneMask lanes,
-                              AccessPart& part) {
-  byOrigin &= site.originKind == Origin::Value || site.originKind == Origin::Variable;
-  const Address begin = region.bounds.begin;
-  survey_({.addresses = warp.read<Address>(site.address),
-           .origins = warp.read<Address>(byOrigin ? site.origin : site.address),
-           .addressToOffset = site.offset - begin,
-           .originToOffset = (byOrigin ? 0 : site.offset) - begin,
-           .regionBegin = begin,
-           .regionSize = region.bounds.size,
-           .size = site.size,
-           .laneStride = region.storage == Storage::Local ? warp.localStride() : 0,
-           .lanes = lanes},
-          part);
-  part.region = &region;
-  part.bytes = bytesOf(warp, region, 0);
-  part.stray = false;
-  return hasLane(part.lanes, firstLane(lanes));
+/// Succeeds if the access has the shape that it had last time, and is again within the same region.
+inline bool AccessChecker::repeats(Warp& warp, const AccessSite& site, const Cached& cached, AccessPart& part) const {
+  const AccessShape& shape = cached.shape;
+  const Region& region = cached.region;
+  const unsigned lane = firstLane(shape.lanes);
+  const Address* addresses = warp.read<Address>(site.address);
+  const Address* origins = site.originKind == Origin::Value ? warp.read<Address>(site.origin) : nullptr;
+  const Address address = addresses[lane] + site.offset;
+  part = {&shape, &region, bytesOf(warp, region, 0), address - region.bounds.begin, shape.lanes};
+  return ptx::isWithin(region.bounds, address + shape.extent.address, shape.extent.size) &&
+         !ptx::isMisaligned(address, site.size) && (origins == nullptr || region.holds(origins[lane])) &&
+         tests_.matches(shape, addresses, origins);
+}
+
+/// Takes those of `lanes` that rightly go to the candidate's region, provided that the first does.
+bool AccessChecker::tryRegion(Warp& warp, const AccessSite& site, Cached& candidate, bool byOrigin, LaneMask lanes,
+                              AccessPart& part) const {
+  const Region& region = candidate.region;
+  const ptx::Bounds& bounds = region.bounds;
+  const unsigned lane = firstLane(lanes);
+  const Address* addresses = warp.read<Address>(site.address);
+  const Address address = addresses[lane] + site.offset;
+  if (!ptx::isWithin(bounds, address, site.size)) return false;
+  lanes &= tests_.within(addresses, site.offset - bounds.begin, bounds.size - site.size, site.offset, site.size);
+  if (byOrigin && site.originKind == Origin::Value) {
+    lanes &= tests_.within(warp.read<Address>(site.origin), 0 - bounds.begin, bounds.size - 1, 0, 1);
+  }
+  if (!hasLane(lanes, lane)) return false;
+  const std::uint64_t laneStride = region.storage == Storage::Local ? warp.localStride() : 0;
+  candidate.shape.measure(addresses, lanes, site.size, laneStride);
+  part = {&candidate.shape, &region, bytesOf(warp, region, 0), address - bounds.begin + lane * laneStride, lanes};
+  return true;
 }
 
 void AccessChecker::findUncachedPart(Warp& warp, const AccessSite& site, LaneMask lanes, Cached& cached,
@@ -160,11 +136,12 @@ void AccessChecker::findUncachedPart(Warp& warp, const AccessSite& site, LaneMas
   if (!byOrigin) region = find(warp, range.address);
   if (isUsable(region, range)) {
     const bool keep = byOrigin && region->lasting;
-    Region& kept = keep ? cached.region : passing_;
-    kept = *region;
-    attachFootprint(kept);
-    if (keep) cached.site = &site;
-    if (keep && site.originKind == Origin::Value) observations_.servedRegions.emplace(site.root, kept.bounds.begin);
+    Cached& kept = keep ? cached : passing_;
+    kept.site = &site;
+    kept.shape.lanes = 0;
+    kept.region = *region;
+    attachFootprint(kept.region);
+    if (keep && site.originKind == Origin::Value) observations_.servedRegions.emplace(site.root, region->bounds.begin);
     if (tryRegion(warp, site, kept, byOrigin, lanes, part)) return;
   }
   blame(warp, site, lane, part);
@@ -194,8 +171,8 @@ void AccessChecker::blame(Warp& warp, const AccessSite& site, unsigned lane, Acc
   warp.block().report(warp, incident);
 
   if (landsInBlock && (target->storage == Storage::Block || incident.excuse != Incident::Excuse::None)) {
-    passing_ = *target;
-    attachFootprint(passing_);
+    passing_.region = *target;
+    attachFootprint(passing_.region);
     if (tryRegion(warp, site, passing_, false, laneBit(lane), part)) {
       part.stray = true;
       return;
@@ -207,14 +184,12 @@ void AccessChecker::blame(Warp& warp, const AccessSite& site, unsigned lane, Acc
 
 void AccessChecker::land(const Incident& incident, AccessPart& part) {
   const bool misaligned = ptx::isMisaligned(incident.range.address, incident.range.size);
-  passing_ = {};
+  const Lanes<Address> anywhere{};
+  passing_.region = {};
+  passing_.shape.measure(anywhere.data(), part.lanes, incident.range.size, 0);
   nowhere_ = {};
-  part.offsets = {};
-  part.region = &passing_;
-  part.bytes = misaligned ? nullptr : regions_.memory().landing(incident.range.address);
-  part.breaks = 0;
-  part.repeats = kAllLanes - 1;
-  part.stray = true;
+  std::uint8_t* landing = misaligned ? nullptr : regions_.memory().landing(incident.range.address);
+  part = {&passing_.shape, &passing_.region, landing, 0, part.lanes, true};
   if (part.bytes != nullptr) return;
   part.bytes = nowhere_.data();
   if (failure_ != KernelError::None || isTolerated(incident, regions_.sharedBytes())) return;
@@ -226,12 +201,11 @@ void AccessChecker::fail(Warp& warp) { warp.block().fail(std::exchange(failure_,
 void AccessChecker::checkPadding(Warp& warp, const AccessSite& site, const AccessPart& part) {
   const ptx::Bounds& bounds = part.region->bounds;
   bool suspect = false;
-  part.forEachRun(site.size, [&](std::uint64_t offset, std::uint64_t count) {
-    suspect |= offset % bounds.pitch + count > bounds.rowWidth;
-  });
+  part.forEachRun(
+      [&](std::uint64_t offset, std::uint64_t count) { suspect |= offset % bounds.pitch + count > bounds.rowWidth; });
   if (!suspect) return;
   forEachLane(part.lanes, [&](unsigned lane) {
-    if (!ptx::isInPadding(bounds, bounds.begin + part.offsets[lane])) return;
+    if (!ptx::isInPadding(bounds, bounds.begin + part.offset(lane))) return;
     Incident incident = describe(warp, site, lane);
     incident.kind = Kind::Padding;
     incident.region = *part.region;

@@ -45,27 +45,17 @@ class AccessChecker {
 
   Observations& observations() { return observations_; }
 
-  struct Survey {
-    const std::uint64_t* addresses;
-    const std::uint64_t* origins;
-    std::uint64_t addressToOffset;  ///< added to each
-    std::uint64_t originToOffset;
-    std::uint64_t regionBegin;
-    std::uint64_t regionSize;
-    std::uint64_t size;
-    std::uint64_t laneStride;
-    LaneMask lanes;
-  };
-
  private:
   struct Cached {
+    AccessShape shape;
     const AccessSite* site = nullptr;
     Region region;
   };
 
   void findPart(Warp& warp, const AccessSite& site, LaneMask lanes, AccessPart& part);
-  bool tryRegion(Warp& warp, const AccessSite& site, const Region& region, bool byOrigin, LaneMask lanes,
-                 AccessPart& part);
+  bool repeats(Warp& warp, const AccessSite& site, const Cached& cached, AccessPart& part) const;
+  bool tryRegion(Warp& warp, const AccessSite& site, Cached& candidate, bool byOrigin, LaneMask lanes,
+                 AccessPart& part) const;
   void findUncachedPart(Warp& warp, const AccessSite& site, LaneMask lanes, Cached& cached, AccessPart& part);
   [[nodiscard]] std::optional<Region> homeOf(const Warp& warp, const AccessSite& site, Address origin) const;
   void blame(Warp& warp, const AccessSite& site, unsigned lane, AccessPart& part);
@@ -75,10 +65,10 @@ class AccessChecker {
   [[noreturn]] void fail(Warp& warp);
 
   Regions& regions_;
-  void (*survey_)(const Survey& survey, AccessPart& part);
-  std::vector<Cached> cache_;
+  ShapeTests tests_ = shapeTests();
+  std::vector<std::unique_ptr<Cached>> cache_;
   std::unordered_map<const Block*, Footprint*> footprints_;
-  Region passing_;  ///< the region of a part that is not cached
+  Cached passing_;  ///< for a part whose region is not worth keeping
   Region direct_{.storage = Region::Storage::Local};
   std::array<std::uint8_t, 64> nowhere_{};
   KernelError failure_ = KernelError::None;

@@ -12,7 +12,7 @@ using Storage = Region::Storage;
 /// Where an element lies in its block, in shared memory, or in the lane's local memory.
 std::uint64_t offsetOf(const Warp& warp, const AccessPart& part, unsigned lane, Element element) {
   const std::uint64_t laneStart = part.region->storage == Storage::Local ? lane * warp.localStride() : 0;
-  return part.region->offset + part.offsets[lane] - laneStart + element.offset;
+  return part.region->offset + part.offset(lane) - laneStart + element.offset;
 }
 
 std::uint32_t unwrittenBytes(const Block& block, std::uint64_t offset, unsigned size) {
@@ -29,7 +29,7 @@ bool noteRead(Warp& warp, const AccessSite& site, const AccessPart& part, bool o
   if (region.storage == Storage::Block) {
     const WrittenBytes& written = region.block->written;
     bool covered = true;
-    part.forEachRun(site.size, [&](std::uint64_t offset, std::uint64_t count) {
+    part.forEachRun([&](std::uint64_t offset, std::uint64_t count) {
       region.footprint->read.insert(offset, count);
       covered &= written.covers(offset, count);
     });
@@ -37,9 +37,9 @@ bool noteRead(Warp& warp, const AccessSite& site, const AccessPart& part, bool o
   }
   if (region.storage == Storage::Shared) {
     SharedMemory& shared = warp.block().shared();
-    if (!ordered)
-      shared.touch(warp, site, part, part.lanes & ~(part.repeats & part.lanes << 1U), SharedMemory::Use::Read);
-    return !shared.taints().empty() || (!site.place->inLibrary && shared.anyUnwritten(part, site.size));
+    const LaneMask distinct = part.lanes & ~(part.shape->repeats & part.lanes << 1U);
+    if (!ordered && !shared.isSettled(part)) shared.touch(warp, site, part, distinct, SharedMemory::Use::Read);
+    return !shared.taints().empty() || (!site.place->inLibrary && shared.anyUnwritten(part));
   }
   return region.storage == Storage::Local && warp.tainted();
 }
@@ -64,11 +64,11 @@ Taint taintAt(Warp& warp, const AccessSite& site, const AccessPart& part, unsign
   return warp.block().taints().originate(warp, load, bytes);
 }
 
-void noteWrite(Warp& warp, const AccessSite& site, const AccessPart& part) {
+void noteWrite(Warp& warp, const AccessPart& part) {
   const Region& region = *part.region;
-  if (region.storage == Storage::Shared) warp.block().shared().markWritten(part, site.size);
+  if (region.storage == Storage::Shared) warp.block().shared().markWritten(part);
   if (region.storage != Storage::Block) return;
-  part.forEachRun(site.size, [&](std::uint64_t offset, std::uint64_t count) {
+  part.forEachRun([&](std::uint64_t offset, std::uint64_t count) {
     region.footprint->written.insert(offset, count);
     region.block->written.mark(offset, count);
   });
@@ -96,17 +96,17 @@ void carryTaint(Warp& warp, const AccessPart& part, unsigned lane, Element eleme
 void noteUpdate(Warp& warp, const AccessSite& site, const AccessPart& part) {
   const Region& region = *part.region;
   if (!noteRead(warp, site, part, true)) {
-    noteWrite(warp, site, part);
+    noteWrite(warp, part);
     return;
   }
   const Element whole{0, site.size};
   forEachLane(part.lanes, [&](unsigned lane) { warp.block().taints().use(taintAt(warp, site, part, lane, whole)); });
   if (region.storage != Storage::Block) {
-    noteWrite(warp, site, part);
+    noteWrite(warp, part);
     return;
   }
   std::vector<layout::Range>& used = warp.block().checker().observations().usedByAtomics;
-  part.forEachRun(site.size, [&](std::uint64_t offset, std::uint64_t count) {
+  part.forEachRun([&](std::uint64_t offset, std::uint64_t count) {
     if (!region.footprint->written.containsAll(offset, count)) used.push_back({region.bounds.begin + offset, count});
     region.footprint->written.insert(offset, count);
   });

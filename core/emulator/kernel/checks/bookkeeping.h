@@ -19,7 +19,7 @@ bool noteRead(Warp& warp, const AccessSite& site, const AccessPart& part, bool o
 Taint taintAt(Warp& warp, const AccessSite& site, const AccessPart& part, unsigned lane, Element element);
 
 /// Races are noted apart, as they depend on the values.
-void noteWrite(Warp& warp, const AccessSite& site, const AccessPart& part);
+void noteWrite(Warp& warp, const AccessPart& part);
 /// Whether carryTaint() has anything to do. Call that after noteWrite(), for every lane and element.
 bool mayCarryTaints(Warp& warp, const AccessPart& part);
 void carryTaint(Warp& warp, const AccessPart& part, unsigned lane, Element element, Taint taint);

@@ -42,7 +42,7 @@ void SharedMemory::touchAll(Warp& warp, const AccessSite& site, const AccessPart
   const std::uint32_t wordCount = (site.size + kWord - 1) / kWord;
   const std::uint32_t bytes = allBytes(std::min(site.size, kWord));
   forEachLane(lanes, [&](unsigned lane) {
-    const std::uint64_t offset = part.region->offset + part.offsets[lane];
+    const std::uint64_t offset = part.region->offset + part.offset(lane);
     const Touch touch{epoch_, static_cast<std::uint16_t>(warp.thread(lane)),
                       static_cast<std::uint8_t>(bytes << (offset % kWord)), kUse, site.place};
     std::optional<Touch> rival;
@@ -56,6 +56,17 @@ void SharedMemory::touchAll(Warp& warp, const AccessSite& site, const AccessPart
   });
 }
 
+bool SharedMemory::isSettled(const AccessPart& part) const {
+  bool settled = true;
+  part.forEachRun([&](std::uint64_t offset, std::uint64_t count) {
+    const std::uint64_t first = part.region->offset + offset;
+    for (std::uint64_t index = first / kWord; settled && index * kWord < first + count; ++index) {
+      settled = words_[index].read.epoch == epoch_ && words_[index].write.epoch != epoch_;
+    }
+  });
+  return settled;
+}
+
 void SharedMemory::touch(Warp& warp, const AccessSite& site, const AccessPart& part, LaneMask lanes, Use use) {
   switch (use) {
     case Use::Read: return touchAll<Use::Read>(warp, site, part, lanes);
@@ -67,7 +78,7 @@ void SharedMemory::touch(Warp& warp, const AccessSite& site, const AccessPart& p
 
 void SharedMemory::rewrite(const AccessSite& site, const AccessPart& part, LaneMask lanes) {
   forEachLane(lanes, [&](unsigned lane) {
-    const std::uint64_t first = (part.region->offset + part.offsets[lane]) / kWord;
+    const std::uint64_t first = (part.region->offset + part.offset(lane)) / kWord;
     for (Word& word : std::span(words_).subspan(first, (site.size + kWord - 1) / kWord)) word.write.epoch = 0;
   });
 }
@@ -88,7 +99,7 @@ void SharedMemory::reportOverwritten(Warp& warp, const AccessSite& site, const A
   forEachLane(overwritten, [&](unsigned lane) {
     Touch winner{.use = Use::Write, .place = site.place};
     forEachLane(part.lanes, [&](unsigned other) {
-      if (part.offsets[other] == part.offsets[lane]) winner.thread = warp.thread(other);
+      if (part.offset(other) == part.offset(lane)) winner.thread = warp.thread(other);
     });
     report(warp, site, part, lane, winner);
   });
@@ -100,16 +111,16 @@ std::uint32_t SharedMemory::unwrittenBytes(std::uint64_t offset, unsigned size) 
   return bytes;
 }
 
-bool SharedMemory::anyUnwritten(const AccessPart& part, std::uint32_t size) {
+bool SharedMemory::anyUnwritten(const AccessPart& part) {
   bool any = false;
-  part.forEachRun(size, [&](std::uint64_t offset, std::uint64_t count) {
+  part.forEachRun([&](std::uint64_t offset, std::uint64_t count) {
     any |= std::memchr(&written_[part.region->offset + offset], 0, count) != nullptr;
   });
   return any;
 }
 
-void SharedMemory::markWritten(const AccessPart& part, std::uint32_t size) {
-  part.forEachRun(size, [&](std::uint64_t offset, std::uint64_t count) {
+void SharedMemory::markWritten(const AccessPart& part) {
+  part.forEachRun([&](std::uint64_t offset, std::uint64_t count) {
     std::memset(&written_[part.region->offset + offset], 1, count);
   });
 }

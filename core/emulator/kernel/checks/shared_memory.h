@@ -28,6 +28,8 @@ class SharedMemory {
   /// All accesses so far come before all that follow.
   void synchronize() { ++epoch_; }
 
+  /// Whether each word has been read already since the threads last synchronised, and none has been written.
+  [[nodiscard]] bool isSettled(const AccessPart& part) const;
   /// Reports the races of `lanes`, and remembers their accesses.
   void touch(Warp& warp, const AccessSite& site, const AccessPart& part, LaneMask lanes, Use use);
   /// These lanes store the value that is there already, so it no longer matters whether they wait for its writer.
@@ -37,8 +39,8 @@ class SharedMemory {
 
   /// A bit for each of up to 8 bytes.
   [[nodiscard]] std::uint32_t unwrittenBytes(std::uint64_t offset, unsigned size) const;
-  [[nodiscard]] bool anyUnwritten(const AccessPart& part, std::uint32_t size);
-  void markWritten(const AccessPart& part, std::uint32_t size);
+  [[nodiscard]] bool anyUnwritten(const AccessPart& part);
+  void markWritten(const AccessPart& part);
 
  private:
   static constexpr unsigned kWord = 4;

@@ -25,7 +25,8 @@ Decoder::Decoder(const ptx::Function& function, const ptx::Declaration& declarat
     : function_(function),
       linker_(linker),
       isKernel_(declaration.kind == ptx::Declaration::Kind::Kernel),
-      plan_(planStorage(function, isKernel_)) {}
+      plan_(planStorage(function, isKernel_)),
+      accesses_(std::hash<std::string_view>()(declaration.name)) {}
 
 Routine Decoder::finish() {
   describePlaces();

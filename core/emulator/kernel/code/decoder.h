@@ -67,6 +67,8 @@ class Decoder {
     return reinterpret_cast<std::uintptr_t>(routine_.places.data()) ^ std::uint64_t{reg.index} << 44U;
   }
 
+  std::uint32_t nextAccessNumber() { return accesses_++; }
+
   /// Holds a value until the instruction ends.
   Slot temporary(bool wide);
   Slot apply(const LaneOp& op, Slot a, Slot b = {}, Slot c = {});
@@ -105,6 +107,7 @@ class Decoder {
   const ptx::Instruction* instruction_ = nullptr;
   ptx::LocationId location_ = 0;
   std::uint32_t nextTemporary_ = 0;
+  std::uint32_t accesses_;
 };
 
 inline Routine decode(const ptx::Function& function, const ptx::Declaration& declaration, Linker& linker) {

@@ -7,6 +7,7 @@
 #include "core/ptx/fusion.h"
 #include "core/ptx/inlining.h"
 #include "core/ptx/origins.h"
+#include "core/ptx/pair_copies.h"
 #include "core/ptx/simplify.h"
 
 namespace memlane::emulator::kernel {
@@ -40,6 +41,7 @@ const Optimizer::Flattened* Optimizer::flattened(const ptx::Declaration& functio
 
   ptx::Function body = function.module->body(function);
   if (hasDepot(body)) localVariables_.try_emplace(function.module, *function.module).first->second.separate(body);
+  ptx::joinPairCopies(body);
   dropAddressConversions(body);
   std::size_t inlined = 0;
   ptx::inlineCalls(body, [&](const ptx::Declaration& name) -> const ptx::Function* {

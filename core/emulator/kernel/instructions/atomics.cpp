@@ -42,7 +42,7 @@ class Atomic : public Action {
       warp.block().shared().touch(warp, site, part, part.lanes, use);
     }
     if (purpose == Purpose::Exchange) {
-      noteWrite(warp, site, part);
+      noteWrite(warp, part);
     } else {
       noteUpdate(warp, site, part);
     }
@@ -55,8 +55,8 @@ class Atomic : public Action {
     const Frame& frame = warp.frame();
     for (LaneMask rest = part.lanes; rest != 0;) {
       const unsigned first = firstLane(rest);
-      const unsigned count = 1 + std::countr_one(U64{part.repeats & rest} >> (first + 1));
-      const std::atomic_ref cell(*reinterpret_cast<T*>(part.bytes + part.offsets[first]));
+      const unsigned count = 1 + std::countr_one(U64{part.shape->repeats & rest} >> (first + 1));
+      const std::atomic_ref cell(*reinterpret_cast<T*>(part.bytes + part.offset(first)));
       T before = cell.load();
       T after = 0;
       do {

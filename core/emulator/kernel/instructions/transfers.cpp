@@ -10,37 +10,51 @@ namespace memlane::emulator::kernel {
 namespace {
 
 using Origin = AccessSite::Origin;
+using Halves = AccessShape::Halves;
 
+constexpr unsigned kHalf = kWarpSize / 2;
+
+/// In these, `bytes` is where the first lane's element is. A shape says nothing of the single elements of a vector.
 template <class Stored, class Register>
-void gather(void* __restrict values, const std::uint8_t* __restrict bytes, const AccessPart& part, bool contiguous) {
+void gather(void* __restrict values, const std::uint8_t* __restrict bytes, const AccessShape& shape, bool vector) {
   auto* lanes = static_cast<Register*>(values);
-  if (contiguous) {
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) lanes[lane] = loadAs<Stored>(bytes + part.offsets[0], lane);
+  const auto at = [&](unsigned lane) { return bytes + static_cast<std::ptrdiff_t>(shape.offsets[lane]); };
+  if (shape.halves == Halves::Uniform) {
+    for (const unsigned half : {0U, kHalf})
+      std::fill_n(lanes + half, kHalf, static_cast<Register>(loadAs<Stored>(at(half))));
+  } else if (shape.halves == Halves::Contiguous && !vector) {
+    for (const unsigned half : {0U, kHalf}) std::copy_n(reinterpret_cast<const Stored*>(at(half)), kHalf, lanes + half);
   } else {
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) lanes[lane] = loadAs<Stored>(bytes + part.offsets[lane]);
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) lanes[lane] = static_cast<Register>(loadAs<Stored>(at(lane)));
   }
 }
 
 template <class Stored>
-void scatter(const void* __restrict values, std::uint8_t* __restrict bytes, const AccessPart& part, bool contiguous) {
+void scatter(const void* __restrict values, std::uint8_t* __restrict bytes, const AccessShape& shape, LaneMask chosen,
+             bool vector) {
   const auto* lanes = static_cast<const Held<Stored>*>(values);
-  if (contiguous) {
-    auto* target = reinterpret_cast<Stored*>(bytes + part.offsets[0]);
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) target[lane] = lanes[lane];
+  const auto at = [&](unsigned lane) {
+    return reinterpret_cast<Stored*>(bytes + static_cast<std::ptrdiff_t>(shape.offsets[lane]));
+  };
+  if (shape.halves == Halves::Contiguous && chosen == kAllLanes && !vector) {
+    for (const unsigned half : {0U, kHalf}) std::copy_n(lanes + half, kHalf, at(half));
   } else {
-    forEachLane(part.lanes, [&](unsigned lane) { storeAs<Stored>(bytes + part.offsets[lane], lanes[lane]); });
+    forEachLane(chosen, [&](unsigned lane) { storeAs<Stored>(at(lane), lanes[lane]); });
   }
 }
 
 /// The lanes whose value is not the one in memory.
 template <class Stored>
-LaneMask differing(const void* values, const std::uint8_t* bytes, const AccessPart& part) {
+LaneMask differing(const void* values, const std::uint8_t* bytes, const AccessShape& shape, bool vector) {
+  Lanes<Held<Stored>> present;
+  gather<Stored, Held<Stored>>(&present, bytes, shape, vector);
   LaneMask lanes = 0;
-  forEachLane(part.lanes, [&](unsigned lane) {
+#pragma GCC unroll 4
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
     const auto value = static_cast<Stored>(loadAs<Held<Stored>>(values, lane));
-    lanes |= value != loadAs<Stored>(bytes + part.offsets[lane]) ? laneBit(lane) : 0;
-  });
-  return lanes;
+    lanes |= kLaneBits<LaneMask>[lane] & (0 - LaneMask{value != present[lane]});
+  }
+  return lanes & shape.lanes;
 }
 
 template <class Make>
@@ -54,10 +68,6 @@ auto bySize(ptx::Type type, Make make) {
   }
 }
 
-bool isContiguous(const AccessPart& part, std::size_t elements) {
-  return elements == 1 && part.lanes == kAllLanes && part.isContiguous();
-}
-
 class Load : public Action {
  public:
   using Gather = decltype(&gather<U32, U32>);
@@ -69,7 +79,8 @@ class Load : public Action {
       if (noteRead(warp, site, part, ordered)) taint(warp, part);
       for (std::uint32_t i = 0; i < results.size(); ++i) {
         warp.produce(results[i], part.lanes, [&](void* values) {
-          gathers[results[i].isWide() ? 1 : 0](values, part.bytes + i * size, part, isContiguous(part, results.size()));
+          gathers[results[i].isWide() ? 1 : 0](values, part.bytes + part.start + i * size, *part.shape,
+                                               size != site.size);
         });
       }
     });
@@ -101,12 +112,13 @@ class Store : public Action {
       const bool mayRace = part.region->storage == Region::Storage::Shared && !ordered;
       if (mayRace) checkRaces(warp, part);
       for (std::uint32_t i = 0; i < values.size(); ++i) {
-        write(warp.read<void>(values[i]), part.bytes + i * size, part, isContiguous(part, values.size()));
+        write(warp.read<void>(values[i]), part.bytes + part.start + i * size, *part.shape, part.lanes,
+              size != site.size);
       }
-      if (mayRace && !part.isContiguous() && !std::has_single_bit(part.lanes)) {
+      if (mayRace && !part.shape->ascending) {
         SharedMemory::reportOverwritten(warp, site, part, changing(warp, part));
       }
-      noteWrite(warp, site, part);
+      noteWrite(warp, part);
       if (mayCarryTaints(warp, part)) carryTaints(warp, part);
     });
     return Next::Continue;
@@ -123,7 +135,7 @@ class Store : public Action {
   [[nodiscard]] LaneMask changing(const Warp& warp, const AccessPart& part) const {
     LaneMask lanes = 0;
     for (std::uint32_t i = 0; i < values.size(); ++i)
-      lanes |= compare(warp.read<void>(values[i]), part.bytes + i * size, part);
+      lanes |= compare(warp.read<void>(values[i]), part.bytes + part.start + i * size, *part.shape, size != site.size);
     return lanes;
   }
 
@@ -131,7 +143,7 @@ class Store : public Action {
     SharedMemory& shared = warp.block().shared();
     LaneMask changed = changing(warp, part);
     forEachLane(part.lanes & ~changed, [&](unsigned lane) {
-      if (shared.unwrittenBytes(part.region->offset + part.offsets[lane], 1) != 0) changed |= laneBit(lane);
+      if (shared.unwrittenBytes(part.region->offset + part.offset(lane), 1) != 0) changed |= laneBit(lane);
     });
     shared.rewrite(site, part, part.lanes & ~changed);
     shared.touch(warp, site, part, changed, SharedMemory::Use::Write);
@@ -163,7 +175,11 @@ AccessSite describeAccess(Decoder& d, std::size_t position, std::uint32_t size, 
   if (!d.isKernelParameter(address) && ptx::isDirectFrameAccess(d.function(), d.instruction(), address)) {
     return describeFrameAccess(d, address, size);
   }
-  AccessSite site{.offset = std::exchange(address.value, 0), .size = size, .access = access, .place = &d.place()};
+  AccessSite site{.number = d.nextAccessNumber(),
+                  .offset = std::exchange(address.value, 0),
+                  .size = size,
+                  .access = access,
+                  .place = &d.place()};
   site.address = d.source(address, kB64);
   for (const ptx::Operand& origin : d.instruction().operands) {
     if (origin.role != ptx::Operand::Role::Origin || origin.position != position) continue;
@@ -205,7 +221,7 @@ void emitStore(Decoder& d, const AccessSite& site, ptx::Type type, std::vector<S
   store.size = type.bytes();
   store.values = std::move(values);
   store.write = bySize(type, []<class T>(T) { return vectorised<scatter<T>>(); });
-  store.compare = bySize(type, []<class T>(T) { return &differing<T>; });
+  store.compare = bySize(type, []<class T>(T) { return vectorised<differing<T>>(); });
   store.ordered = ordering == Ordering::Ordered;
   d.act(std::move(store));
 }

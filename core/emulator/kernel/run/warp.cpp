@@ -206,7 +206,7 @@ void Warp::reserveLocal(std::uint64_t bytes) {
   std::vector<std::uint8_t> larger(std::size_t{stride} * kWarpSize);
   for (std::size_t lane = 0; lane < kWarpSize; ++lane) {
     std::copy_n(local_.begin() + lane * localStride_, localStride_, larger.begin() + lane * stride);
-    localOffsets_[lane] = lane * stride;
+    localShape_.offsets[lane] = lane * stride;
   }
   local_ = std::move(larger);
   localStride_ = stride;

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "core/emulator/kernel/checks/access_shape.h"
 #include "core/emulator/kernel/checks/taint.h"
 #include "core/emulator/kernel/code/routine.h"
 #include "core/emulator/kernel/run/rendezvous.h"
@@ -67,7 +68,8 @@ class Warp {
   /// Lane 0's local memory; the others' follow at steps of localStride().
   [[nodiscard]] std::uint8_t* localMemory() { return local_.data(); }
   [[nodiscard]] std::uint32_t localStride() const { return localStride_; }
-  [[nodiscard]] const Lanes<std::uint64_t>& localOffsets() const { return localOffsets_; }
+  /// That of an access to the same place in each lane's local memory, without its runs.
+  [[nodiscard]] const AccessShape& localShape() const { return localShape_; }
 
   /// Values are followed only from the moment that one which was never written is loaded.
   [[nodiscard]] bool tainted() const { return tainted_; }
@@ -117,7 +119,7 @@ class Warp {
 
   std::vector<std::uint8_t> local_;
   std::uint32_t localStride_ = 0;
-  Lanes<std::uint64_t> localOffsets_{};
+  AccessShape localShape_{};
   bool tainted_ = false;
   std::array<TaintMemory, kWarpSize> localTaints_;
 };
