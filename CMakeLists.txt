@@ -9,6 +9,7 @@ add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(kernels)
 add_subdirectory(app)
+include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

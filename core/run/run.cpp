@@ -66,13 +66,13 @@ class Recording {
   trace::Ending buildAndRun() {
     std::optional<Plan> plan;
     if (request_->buildCommand.empty()) plan = planSources(request_->sourcesAndFlags, folder_);
-    const Toolkit toolkit = Toolkit::require();
-    target_ = chooseTarget(request_->device, toolkit, cache_);
+    toolkit_ = Toolkit::require();
+    target_ = chooseTarget(request_->device, toolkit_, cache_);
 
     Built built;
     trace::Ending failure;
     try {
-      built = buildProgram(plan, toolkit);
+      built = buildProgram(plan);
     } catch (const Stopped&) {
       failure.outcome = trace::Outcome::Interrupted;
     } catch (const BuildError& error) {
@@ -90,17 +90,17 @@ class Recording {
   }
 
   /// Makes the plan first, if there is none yet.
-  Built buildProgram(std::optional<Plan>& plan, const Toolkit& toolkit) {
+  Built buildProgram(std::optional<Plan>& plan) {
     std::optional<InterruptCatcher> catcher;
     if (request_->catchesInterrupts) catcher.emplace();
-    BuildContext context{toolkit, &cache_, target_, folder_,
+    BuildContext context{*toolkit_, &cache_, target_, folder_,
                          [&] { return request_->stop.stop_requested() || (catcher && InterruptCatcher::caught()); }};
     if (!plan) {
       tell({Activity::Stage::Building, request_->program});
       plan = planProject(request_->buildCommand, request_->program, context);
-      if (!plan->nvcc.empty() && plan->nvcc != toolkit.nvcc()) {
-        context.toolkit = Toolkit(plan->nvcc);
-        context.target = target_ = chooseTarget(request_->device, context.toolkit, cache_);
+      if (!plan->nvcc.empty() && plan->nvcc != toolkit_->nvcc()) {
+        context.toolkit = toolkit_.emplace(plan->nvcc);
+        context.target = target_ = chooseTarget(request_->device, toolkit_, cache_);
       }
     }
     return build(*plan, context, [&](const std::string& source) { tell({Activity::Stage::Building, source}); });
@@ -124,6 +124,7 @@ class Recording {
     ProcessOptions options{.command = {name},
                            .file = program,
                            .folder = folder_,
+                           .environment = environment(),
                            .recorder = installedPart("libmemlane-record.so"),
                            .cupti = isEmulated() ? fs::path() : installedPart("libmemlane-cupti.so"),
                            .input = request_->input,
@@ -132,10 +133,9 @@ class Recording {
                            .stop = request_->stop,
                            .catchesInterrupts = request_->catchesInterrupts};
     append(options.command, request_->arguments);
-    if (request_->deviceMemory != 0)
-      options.environment["MEMLANE_DEVICE_MEMORY"] = std::to_string(request_->deviceMemory);
-    if (const auto toolkit = isEmulated() ? std::nullopt : Toolkit::find())
-      options.environment["MEMLANE_TOOLKIT"] = toolkit->root();  // where CUPTI is looked for
+    if (request_->deviceMemory != 0 && !isEmulated()) {
+      writer_.write(trace::Remark{"--device-memory sets only the emulated device's memory, so it had no effect."});
+    }
     options.onRecord = [this](trace::RawRecord&& record) {
       if (const auto* bytes = std::get_if<trace::RawBytes>(&record)) {
         writer_.write(*bytes);
@@ -152,6 +152,16 @@ class Recording {
     const ProcessResult result = runProcess(options);
     if (const auto& unsupported = resolver_.unsupported()) return *unsupported;
     return {result.outcome, result.exit, result.signal};
+  }
+
+  [[nodiscard]] std::map<std::string, std::string> environment() const {
+    if (isEmulated()) {
+      if (request_->deviceMemory == 0) return {};
+      return {{"MEMLANE_DEVICE_MEMORY", std::to_string(request_->deviceMemory)}};
+    }
+    const auto toolkit = toolkit_ ? toolkit_ : Toolkit::find();
+    if (!toolkit) return {};
+    return {{"MEMLANE_TOOLKIT", toolkit->root()}};  // where CUPTI is looked for
   }
 
   void passOnOutput(std::string_view text) {
@@ -171,6 +181,7 @@ class Recording {
   const Request* request_;
   fs::path folder_;
   Cache cache_;
+  std::optional<Toolkit> toolkit_;  ///< the one that builds the program
   Target target_;
   trace::Writer writer_;
   symbols::Resolver resolver_;
