@@ -12,6 +12,7 @@ namespace memlane::record {
 inline constexpr auto kHostCompilerFlags = std::to_array<std::string_view>({
     "-fsanitize=kernel-address", "--param=asan-instrumentation-with-call-threshold=0", "--param=asan-stack=0",
     "--param=asan-globals=0", "-fsanitize=bounds",
+    "-fno-plt",                // a jump less in each call of a hook
     "-U__SANITIZE_ADDRESS__",  // headers would call the rest of the sanitizer's interface
     "-U_FORTIFY_SOURCE",       // it renames the functions that are wrapped below
 });

@@ -32,6 +32,21 @@ void sendUploadedPointers(Session& session, const OpenCall& call) {
   session.channel->send(trace::RawBytes{call.id, trace::Phase::After, destination.address, std::move(bytes)});
 }
 
+void forgetWhatIsWritten(Session& session, const OpenCall& call) {
+  if (std::holds_alternative<trace::Launch>(call.action)) session.recordedBlocks.forgetAll();
+  for (const Touch& touch : call.footprint) {
+    if (!touch.writes) continue;
+    const Range span = touch.region.span();
+    if (!session.unwritten.empty()) session.unwritten.forget(span);
+    const CudaBlock* block = session.blocks.find(span.address);
+    if (block != nullptr && block->range.contains(span)) {
+      session.recordedBlocks.forget(block->range.address);
+    } else if (!session.blocks.overlapping(span).empty()) {
+      session.recordedBlocks.forgetAll();
+    }
+  }
+}
+
 struct ApplyResult {
   Session& session;
   const OpenCall& call;
@@ -50,16 +65,14 @@ struct ApplyResult {
   }
 
   void operator()(const trace::Allocate& allocate) const {
-    const std::uint64_t row = allocate.pitched ? result.pitch : allocate.width;
-    const Address address = result.address;
-    const CudaBlock block{{address, Region{0, row, allocate.height, allocate.depth}.byteCount()}, allocate.kind};
-    // An array's handle is no range of addresses.
-    session.blocks.add(allocate.kind == MemoryKind::Array ? CudaBlock{{address, 1}, allocate.kind} : block);
-    if (session.executable.isUsersOwn && address != 0) watchEnd(block);
+    const CudaBlock block = allocatedBlock(allocate, result);
+    session.blocks.add(block);
+    if (session.executable.isUsersOwn && block.range.address != 0) watchEnd(block);
     if (session.holders.size() < kMostHolders) session.holders.insert(allocate.holder);
   }
   void operator()(const trace::Free& free) const {
-    if (const CudaBlock* block = session.blocks.find(free.address)) session.unwritten.forget(block->range);
+    if (const CudaBlock* block = session.blocks.find(free.address)) watchFreed(session, *block);
+    session.recordedBlocks.forget(free.address);
     session.blocks.remove(free.address);
     if (call.waits) session.ordering.waitForDevice();
   }
@@ -74,12 +87,14 @@ struct ApplyResult {
     sendUploadedPointers(session, call);
   }
   void operator()(const trace::Fill& fill) const { enqueue(!fill.async && isShared(session, fill.destination)); }
-  void operator()(const trace::Launch& /*launch*/) const { enqueue(call.waits); }
+  void operator()(const trace::Launch& /*launch*/) const { enqueue(call.waits || call.site->isInsideLibrary); }
   // Some library calls wait for their result, and which do depends on settings that are not recorded.
   void operator()(const trace::LibraryCall& /*call*/) const { enqueue(true); }
   void operator()(const trace::Order& order) const {
     session.ordering.apply(call.id, call.stream, order);
-    if (order.kind == trace::Order::Kind::Reset) session.blocks.reset();
+    if (order.kind != trace::Order::Kind::Reset) return;
+    session.blocks.reset();
+    session.recordedBlocks.forgetAll();
   }
   template <class Other>
   void operator()(const Other& /*action*/) const {}
@@ -108,11 +123,8 @@ void applyResult(Session& session, const OpenCall& call, const trace::Result& re
 }
 
 std::optional<Download> applyWork(Session& session, const OpenCall& call) {
-  if (!session.executable.isUsersOwn) return std::nullopt;
-  for (const Touch& touch : call.footprint) {
-    if (touch.writes && !session.unwritten.empty()) session.unwritten.forget(touch.region.span());
-  }
-  if (!std::holds_alternative<trace::Copy>(call.action)) return std::nullopt;
+  forgetWhatIsWritten(session, call);
+  if (!session.executable.isUsersOwn || !std::holds_alternative<trace::Copy>(call.action)) return std::nullopt;
   const Download download{call.id, call.site, call.footprint[0].region, call.footprint[1].region};
   const CudaBlock* source = session.blocks.find(download.source.address);
   if (source == nullptr || source->kind != MemoryKind::Device || !source->range.contains(download.source.span())) {

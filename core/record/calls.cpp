@@ -125,6 +125,7 @@ void completeWork(trace::CallId call, std::span<const layout::Range> written) {
     const Lock lock;
     OpenCall* open = openCalls().find(call);
     if (open == nullptr || !open->working) return;
+    download = applyWork(*session, *open);
     if (open->captured) {
       capture.emplace(*session, session->budget);
       for (const Touch& touch : open->footprint) {
@@ -134,7 +135,6 @@ void completeWork(trace::CallId call, std::span<const layout::Range> written) {
         if (const CudaBlock* block = session->blocks.find(range.address)) capture->add(regionOf(block->range));
       }
     }
-    download = applyWork(*session, *open);
     openCalls().endWork(*open);
   }
   if (capture) readAndSend(*capture, call, trace::Phase::After);
@@ -170,7 +170,10 @@ bool wantsBytesAfter(trace::CallId call) {
 void abandonWork(trace::CallId call) {
   const Entry entry;
   const Lock lock;
-  if (OpenCall* open = openCalls().find(call)) openCalls().endWork(*open);
+  OpenCall* open = openCalls().find(call);
+  if (open == nullptr) return;
+  theSession->recordedBlocks.forgetAll();
+  openCalls().endWork(*open);
 }
 
 }  // namespace memlane::record

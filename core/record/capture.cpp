@@ -20,7 +20,10 @@ constexpr bool mayBePointer(Address word) { return word >= kPage && word < (Addr
 }  // namespace
 
 Capture::Capture(Session& session, Budget& budget)
-    : session_(session), budget_(budget), wholeBlock_(budget.scaled(kWholeBlock)) {}
+    : session_(session),
+      budget_(budget),
+      wholeBlock_(budget.scaled(kWholeBlock)),
+      deviceVersion_(session.recordedBlocks.version()) {}
 
 void Capture::addHostState(const Site& site) {
   addStack(site);
@@ -87,13 +90,19 @@ void Capture::add(const Region& region) {
 
 void Capture::readDevice() {
   if (session_.device == nullptr) return;
+  deviceWasRead_ = true;
   for (const Range& range : std::exchange(deviceRanges_, {})) {
     trace::Bytes bytes(range.size);
-    if (session_.device->read(range.address, bytes)) pieces_.push_back({0, {}, range.address, std::move(bytes)});
+    const bool wasRead = session_.device->read(range.address, bytes);
+    if (wasRead) pieces_.push_back({0, {}, range.address, std::move(bytes)});
+    deviceWasRead_ &= wasRead;
   }
 }
 
 void Capture::send(trace::CallId call, trace::Phase phase) {
+  for (const Address block : deviceBlocks_) {
+    if (deviceWasRead_) session_.recordedBlocks.add(block, deviceVersion_);
+  }
   for (trace::RawBytes& piece : std::exchange(pieces_, {})) {
     piece.call = call;
     piece.phase = phase;
@@ -140,13 +149,14 @@ void Capture::addHostBlock(Range block) {
 }
 
 void Capture::addCudaBlock(const CudaBlock& block) {
-  if (!seenBlocks_.insert(block.range.address).second) return;
+  if (!seenBlocks_.insert(block.range.address).second || session_.recordedBlocks.contains(block.range.address)) return;
+  if (trace::isDevice(block.kind)) deviceBlocks_.push_back(block.range.address);
   for (const Range& piece : sampleOf(block.range, wholeBlock_)) addPartOf(block, piece);
 }
 
 void Capture::addPartOf(const CudaBlock& block, Range range) {
   const Range part = range.intersection(block.range);
-  if (part.size == 0 || block.kind == MemoryKind::Array) return;
+  if (part.size == 0) return;
   if (trace::isHost(block.kind)) {
     addHost(part);
   } else if (!session_.privacy.deviceIsTainted()) {

@@ -37,6 +37,9 @@ class Capture {
   std::set<Address> seenBlocks_;
   std::deque<Address> pointers_;
   std::vector<Range> deviceRanges_;
+  std::vector<Address> deviceBlocks_;
+  std::uint64_t deviceVersion_;
+  bool deviceWasRead_ = false;
   std::vector<trace::RawBytes> pieces_;
 };
 

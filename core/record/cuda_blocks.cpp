@@ -3,8 +3,14 @@
 
 namespace memlane::record {
 
+CudaBlock allocatedBlock(const trace::Allocate& allocate, const trace::Result& result) {
+  const Region rows{0, allocate.pitched ? result.pitch : allocate.width, allocate.height, allocate.depth};
+  return {{result.address, rows.byteCount()}, allocate.kind};
+}
+
 void CudaBlocks::add(const CudaBlock& block) {
   if (block.range.address == 0 || block.range.size == 0) return;
+  std::erase_if(freed_, [&](Range freed) { return freed.overlaps(block.range); });
   blocks_[block.range.address] = block;
   if (block.shared()) shared_[block.range.address] = block;
 }
@@ -26,6 +32,7 @@ void CudaBlocks::reset() {
   const auto allocated = [](const auto& entry) { return !entry.second.isSymbol; };
   std::erase_if(blocks_, allocated);
   std::erase_if(shared_, allocated);
+  freed_.clear();
 }
 
 const CudaBlock* CudaBlocks::find(Address address) const {
@@ -36,6 +43,17 @@ const CudaBlock* CudaBlocks::find(Address address) const {
 const CudaBlock* CudaBlocks::atOrBefore(Address address) const {
   const auto next = blocks_.upper_bound(address);
   return next == blocks_.begin() ? nullptr : &std::prev(next)->second;
+}
+
+void CudaBlocks::keepAsFreed(Range block) {
+  constexpr std::size_t kMost = 64;
+  if (freed_.size() == kMost) freed_.pop_front();
+  freed_.push_back(block);
+}
+
+std::optional<Range> CudaBlocks::findFreed(Address address) const {
+  const auto found = std::ranges::find_if(freed_, [address](Range block) { return block.contains(address); });
+  return found != freed_.end() ? std::optional(*found) : std::nullopt;
 }
 
 std::vector<CudaBlock> CudaBlocks::overlapping(Range range) const {

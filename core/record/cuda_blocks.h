@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "core/record/address.h"
@@ -19,6 +20,8 @@ struct CudaBlock {
   [[nodiscard]] bool shared() const { return kind >= MemoryKind::Pinned && kind <= MemoryKind::Managed; }
 };
 
+CudaBlock allocatedBlock(const trace::Allocate& allocate, const trace::Result& result);
+
 /// The live blocks that CUDA allocated or pinned, and the program's __device__ variables.
 class CudaBlocks {
  public:
@@ -31,6 +34,9 @@ class CudaBlocks {
   [[nodiscard]] const CudaBlock* find(Address address) const;
   /// The last block that starts at or before `address`.
   [[nodiscard]] const CudaBlock* atOrBefore(Address address) const;
+  /// Keeps a block that is about to be removed for findFreed, until its memory is used again.
+  void keepAsFreed(Range block);
+  [[nodiscard]] std::optional<Range> findFreed(Address address) const;
   /// The first few that overlap `range`.
   [[nodiscard]] std::vector<CudaBlock> overlapping(Range range) const;
   /// Zero unless `standIn` names a symbol whose place is known.
@@ -43,6 +49,7 @@ class CudaBlocks {
   std::map<Address, CudaBlock> shared_;
   std::map<Address, Address> standIns_;
   std::vector<Range> managedSymbols_;
+  std::deque<Range> freed_;
 };
 
 }  // namespace memlane::record

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "core/record/gpu.h"
 
-#include "core/record/session.h"
+#include "core/record/host_access.h"
 
 namespace memlane::record {
 namespace {
@@ -21,6 +21,15 @@ bool isInsideLibrary() {
   const Entry entry;
   Session* session = recording();
   return session != nullptr && currentSite(*session).isInsideLibrary;
+}
+
+void noteOrder(const trace::Order& order, trace::StreamId stream) {
+  Session* session = recording();
+  if (session == nullptr) return;
+  const Entry entry;
+  const Lock lock;
+  session->ordering.apply(session->lastCall, stream, order);
+  watchPending(*session);
 }
 
 void registerSymbol(const RegisteredSymbol& symbol) {

@@ -18,6 +18,8 @@ void enterRuntime();
 void leaveRuntime();
 /// Whether this thread is inside cuBLAS, cuSOLVER or another of NVIDIA's shared libraries.
 bool isInsideLibrary();
+/// A wait that is no step of its own.
+void noteOrder(const trace::Order& order, trace::StreamId stream);
 
 /// A __device__ variable as the program registers it, which it does before the front end is loaded.
 struct RegisteredSymbol {

@@ -55,8 +55,7 @@ bool isCertainlyNoLiveBlock(Session& session, Address address) {
          thisThread.stack.contains(address) || session.executable.image.contains(address);
 }
 
-void markFreed(Session& session, Address address) {
-  HeapBlock& block = *session.heap.find(address);
+void markFreed(Session& session, HeapBlock& block) {
   block.freed = true;
   if (session.executable.isUsersOwn) watchFreed(session, block);
 }
@@ -96,13 +95,13 @@ Release beginRelease(Address address, bool byRealloc) {
   bool isLive = false;
   {
     const Lock lock;
-    const HeapBlock* block = session->heap.find(address);
+    HeapBlock* block = session->heap.find(address);
     isLive = block != nullptr && block->address == address && !block->freed;
     if (isLive && block->function == HeapFunction::New && name == "free") name = nameOfRelease(block->function);
     if (byRealloc) name = "realloc";
     if (isLive && !(block->narrated && byProgram)) {
       const trace::CallId call = block->announced ? writeStep(*session, {name, action}, nullptr, {}, nullptr) : 0;
-      markFreed(*session, address);
+      markFreed(*session, *block);
       return {address, call};
     }
     const bool isWrong = !isLive && byProgram && isCertainlyNoLiveBlock(*session, address);
@@ -114,7 +113,7 @@ Release beginRelease(Address address, bool byRealloc) {
   Budget& budget = isLive ? session->heapBudget : session->budget;
   const bool captured = isLive ? budget.allows(++site.visits) : budget.allowsTrouble(++site.troubles);
   const trace::CallId call = writeHostStep(*session, {name, action}, site, budget, captured);
-  if (isLive) markFreed(*session, address);
+  if (HeapBlock* block = session->heap.find(address); block != nullptr && isLive) markFreed(*session, *block);
   return {isLive ? address : 0, call};
 }
 

@@ -4,9 +4,14 @@
 namespace memlane::record {
 namespace {
 
+/// Halves without branching, since the heap's addresses come in no order that the processor could predict.
 auto firstAfter(std::vector<HeapBlock>& blocks, Address address) {
-  if (blocks.empty() || blocks.back().address <= address) return blocks.end();
-  return std::ranges::upper_bound(blocks, address, {}, [](const HeapBlock& block) { return block.address; });
+  auto first = blocks.begin();
+  if (blocks.empty()) return first;
+  for (auto count = std::ssize(blocks); count > 1; count -= count / 2) {
+    first += (count / 2) & -static_cast<std::ptrdiff_t>(first[count / 2].address <= address);
+  }
+  return first + static_cast<std::ptrdiff_t>(first->address <= address);
 }
 
 /// A block of no bytes still takes up its address.
@@ -20,9 +25,10 @@ HeapBlock& HeapTable::add(const HeapBlock& block) {
     if (lastByte(*old) < block.address) break;
     erase(*old);
   }
-  const Address page = block.address / kPage;
-  if (recent_ == pages_.end() || recent_->first != page) recent_ = pages_.try_emplace(page).first;
-  return *recent_->second.insert(firstAfter(recent_->second, block.address), block);
+  auto page = pageAtOrBefore(block.address);
+  if (page == pages_.end() || page->first != block.address / kPage)
+    page = pages_.try_emplace(block.address / kPage).first;
+  return *page->second.insert(firstAfter(page->second, block.address), block);
 }
 
 HeapBlock* HeapTable::atOrBefore(Address address) {
@@ -39,17 +45,21 @@ HeapBlock* HeapTable::find(Address address) {
 }
 
 HeapTable::Pages::iterator HeapTable::pageAtOrBefore(Address address) {
-  if (recent_ != pages_.end() && recent_->first == address / kPage) return recent_;
-  const auto next = pages_.upper_bound(address / kPage);
-  return recent_ = next == pages_.begin() ? pages_.end() : std::prev(next);
+  const Address page = address / kPage;
+  auto& recent = recent_[page % recent_.size()];
+  if (recent && (*recent)->first == page) return *recent;
+  auto found = pages_.upper_bound(page);
+  if (found == pages_.begin()) return pages_.end();
+  if ((--found)->first == page) recent = found;
+  return found;
 }
 
 void HeapTable::erase(const HeapBlock& block) {
   const auto page = pageAtOrBefore(block.address);
   page->second.erase(page->second.begin() + (&block - page->second.data()));
   if (!page->second.empty()) return;
+  recent_[page->first % recent_.size()].reset();
   pages_.erase(page);
-  recent_ = pages_.end();
 }
 
 }  // namespace memlane::record

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include <array>
 #include <map>
 #include <vector>
 
@@ -42,7 +43,7 @@ class HeapTable {
   void erase(const HeapBlock& block);
 
   Pages pages_;  ///< by the page in which they start, in order; none is empty
-  Pages::iterator recent_ = pages_.end();
+  std::array<std::optional<Pages::iterator>, 1024> recent_;
 };
 
 }  // namespace memlane::record

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "core/record/host_access.h"
 
+#include <sys/mman.h>
+
 #include "core/record/allocator.h"
 #include "core/record/steps.h"
 
@@ -69,6 +71,7 @@ std::optional<HostAccess> findWrongBlock(Session& session, const HostUse& use, A
     }
     if (!block->freed && byte - block->range().end() < block->slack) before = block;
   }
+  if (const auto freed = session.blocks.findFreed(byte)) return found(Kind::Freed, freed->address);
   // The word before a block ends the slack of the one before it. The nearer of the two is taken to be meant.
   const HeapBlock* next = session.heap.find(roundUp(byte + 1, kWord));
   const bool justBeforeNext = next != nullptr && !next->freed && next->address > byte;
@@ -175,6 +178,15 @@ void watchFreed(Session& session, const HeapBlock& block) {
   if (block.own && isInMainHeap(block.address)) {
     suspectBytes.set({block.address, std::min(block.range().size, kWatchedPrefix)});
   }
+}
+
+void watchFreed(Session& session, const CudaBlock& block) {
+  session.unwritten.forget(block.range);
+  if (!session.executable.isUsersOwn || (block.kind != MemoryKind::Pinned && block.kind != MemoryKind::Managed)) return;
+  // Using a block that is gone from the address space crashes, until its addresses become something else's.
+  if (unsigned char page = 0; mincore(pointerTo(block.range.address / kPage * kPage), 1, &page) != 0) return;
+  session.blocks.keepAsFreed(block.range);
+  suspectBytes.set({block.range.address, std::min(block.range.size, kWatchedPrefix)});
 }
 
 void watchEnd(const CudaBlock& block) {

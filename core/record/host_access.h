@@ -35,6 +35,7 @@ void reportBadIndex(const void* place, std::int64_t index, std::string_view arra
 // These need the Lock.
 void watchLive(const HeapBlock& block);
 void watchFreed(Session& session, const HeapBlock& block);
+void watchFreed(Session& session, const CudaBlock& block);
 void watchEnd(const CudaBlock& block);
 /// Call after each change to the session's ordering.
 void watchPending(const Session& session);

@@ -46,6 +46,7 @@ void Session::renewBudgets() {
   heapBudget.renew();
   smallHeapSteps = largeHeapSteps = wrongReleases = 0;
   sites.forgetVisits();
+  recordedBlocks.forgetAll();
   doubts.clear();
 }
 

@@ -11,6 +11,7 @@
 #include "core/record/heap_table.h"
 #include "core/record/ordering.h"
 #include "core/record/privacy.h"
+#include "core/record/recorded_blocks.h"
 #include "core/record/recorder.h"
 #include "core/record/sampling.h"
 #include "core/record/sites.h"
@@ -34,6 +35,7 @@ struct Session {
   CudaBlocks blocks;
   std::deque<Address> newestHeapBlocks;  ///< of those that the trace knows
   std::set<Address> holders;             ///< where allocating calls stored their pointers
+  RecordedBlocks recordedBlocks;
   Ordering ordering;
   UnwrittenBytes unwritten;
   std::map<std::pair<Address, trace::HostAccess::Kind>, std::uint32_t> doubts;  ///< how many each instruction raised

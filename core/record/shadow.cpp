@@ -7,18 +7,12 @@ namespace memlane::record {
 namespace {
 
 void assignBits(std::uint8_t* leaf, std::uint64_t first, std::uint64_t end, bool value) {
-  const auto assignPart = [value](std::uint8_t& byte, unsigned mask) {
-    byte = static_cast<std::uint8_t>(value ? byte | mask : byte & ~mask);
-  };
-  const unsigned fromFirst = 0xffU << (first % 8);
-  const unsigned belowEnd = (1U << (end % 8)) - 1;
-  if (first / 8 == end / 8) {
-    assignPart(leaf[first / 8], fromFirst & belowEnd);
-    return;
+  auto* const words = reinterpret_cast<std::uint64_t*>(leaf);
+  std::uint64_t mask = ~std::uint64_t{0} << (first % 64);
+  for (std::uint64_t index = first / 64; index <= end / 64; ++index, mask = ~std::uint64_t{0}) {
+    if (index == end / 64) mask &= (std::uint64_t{1} << (end % 64)) - 1;
+    words[index] = value ? words[index] | mask : words[index] & ~mask;
   }
-  assignPart(leaf[first / 8], fromFirst);
-  std::memset(leaf + (first / 8) + 1, value ? 0xff : 0, (end / 8) - (first / 8) - 1);
-  assignPart(leaf[end / 8], belowEnd);
 }
 
 }  // namespace

@@ -50,12 +50,20 @@ Site& Sites::intern(const std::vector<WalkedFrame>& walked, Address rsp) {
   if (isNew) {
     for (const WalkedFrame& each : kept) {
       site.stack.frames.push_back(each.frame);
-      site.hasGrownFrame |= executable_.image.contains(each.frame.pc) && mayHaveGrown(each);
-      site.isInsideLibrary |= isInNvidiaLibrary(each.frame.pc);
+      const Code& code = codeOf(each);
+      site.hasGrownFrame |= code.mayHaveGrown;
+      site.isInsideLibrary |= code.isLibrary;
     }
   }
   if (rsp != 0) remember(walked, rsp, site);
   return site;
+}
+
+const Sites::Code& Sites::codeOf(const WalkedFrame& walked) {
+  const Address pc = walked.frame.pc;
+  const auto [entry, isNew] = code_.try_emplace(pc);
+  if (isNew) entry->second = {executable_.image.contains(pc) && mayHaveGrown(walked), isInNvidiaLibrary(pc)};
+  return entry->second;
 }
 
 void Sites::remember(const std::vector<WalkedFrame>& walked, Address rsp, Site& site) {
@@ -80,7 +88,7 @@ trace::StackId Sites::publish(Site& site, bool refresh, bool withMemory) {
   stack.id = ++lastId_;
   stack.memory = std::move(memory);
   channel_.send(stack);
-  if (!site.hasGrownFrame) stack.memory.clear();
+  if (!site.hasGrownFrame) stack.memory = {};
   return stack.id;
 }
 

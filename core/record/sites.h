@@ -38,6 +38,12 @@ class Sites {
     Site* site = nullptr;
   };
 
+  struct Code {
+    bool mayHaveGrown = false;
+    bool isLibrary = false;
+  };
+
+  const Code& codeOf(const WalkedFrame& walked);
   void remember(const std::vector<WalkedFrame>& walked, Address rsp, Site& site);
   void sendModuleOf(Address pc);
   [[nodiscard]] std::vector<std::pair<Address, trace::Bytes>> frameMemory(const Site& site) const;
@@ -46,6 +52,7 @@ class Sites {
   Channel& channel_;
   std::map<std::vector<Address>, Site> sites_;
   std::unordered_map<Address, std::vector<Trail>> trails_;
+  std::unordered_map<Address, Code> code_;
   std::set<Address> sentModules_;
   trace::StackId lastId_ = 0;
 };

@@ -33,7 +33,7 @@ trace::CallId writeStep(Session& session, const Step& step, Site* site, const Fo
     for (const Touch& touch : footprint) capture->add(touch.region);
     capture->addHostState(*site);
   }
-  const bool withMemory = !session.privacy.hostIsTainted() && !session.budget.exhausted();
+  const bool withMemory = !session.privacy.hostIsTainted() && (capture != nullptr || site->hasGrownFrame);
   return writeCall(session, step, session.sites.publish(*site, capture != nullptr, withMemory));
 }
 

@@ -19,9 +19,30 @@ target_compile_options(record_subject PRIVATE -O0 -g -w ${compilerFlags})
 target_link_options(record_subject PRIVATE ${linkerFlags})
 target_link_libraries(record_subject PRIVATE memlane::record)
 
+# One library under the names of both the driver and a CUPTI newer than any real one, so that it is preferred to those.
+set(mockToolkit ${CMAKE_CURRENT_BINARY_DIR}/toolkit)
+add_library(record_mock_driver SHARED mock_gpu/mock_driver.cpp)
+set_target_properties(record_mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${mockToolkit}/lib)
+target_include_directories(record_mock_driver PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(record_mock_driver SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS} ${CUPTI_INCLUDE_DIR})
+target_compile_options(record_mock_driver PUBLIC -O0)
+file(MAKE_DIRECTORY ${mockToolkit}/lib)
+file(CREATE_LINK libcuda.so.1 ${mockToolkit}/lib/libcupti.so.99 SYMBOLIC)
+
+add_executable(record_mock_program mock_gpu/mock_program.cpp)
+set_target_properties(record_mock_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(record_mock_program PRIVATE record_mock_driver)
+target_link_options(record_mock_program PRIVATE LINKER:--disable-new-dtags)  # comes before LD_LIBRARY_PATH
+
 memlane_test(record
-  SOURCES capture_test.cpp ending_test.cpp host_access_test.cpp parts_test.cpp process_test.cpp recording.cpp
+  SOURCES capture_test.cpp cupti_test.cpp ending_test.cpp host_access_test.cpp parts_test.cpp process_test.cpp
+          recording.cpp
   LINK memlane::process memlane::record_parts memlane::ring)
-add_dependencies(record_test record_subject)
+add_dependencies(record_test memlane_cupti record_mock_program record_subject)
 target_compile_definitions(record_test PRIVATE
-  RECORDER="$<TARGET_FILE:memlane_record>" SUBJECT="$<TARGET_FILE:record_subject>" READELF="${CMAKE_READELF}")
+  RECORDER="$<TARGET_FILE:memlane_record>" SUBJECT="$<TARGET_FILE:record_subject>" READELF="${CMAKE_READELF}"
+  CUPTI_FRONT_END="$<TARGET_FILE:memlane_cupti>" MOCK_PROGRAM="$<TARGET_FILE:record_mock_program>"
+  MOCK_TOOLKIT="${mockToolkit}")
+
+add_test(NAME Gpu.RecordingDisturbsNothing COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/undisturbed.sh $<TARGET_FILE:memlane>)
+set_tests_properties(Gpu.RecordingDisturbsNothing PROPERTIES LABELS record SKIP_RETURN_CODE 77)

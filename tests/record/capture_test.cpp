@@ -17,6 +17,7 @@ TEST(Capture, ShowsBothSidesOfACopyBeforeAndAfter) {
   EXPECT_EQ(run.intAt(run.shown("result") + 12, copies[0], Phase::Before), 9) << "the stack points to it";
   EXPECT_EQ(run.intAt(run.shown("result") + 12, copies[1], Phase::After), 4);
   EXPECT_THAT(run.frames(copies[0]), Contains(Field(&trace::RawFrame::base, run.shown("base"))));
+  EXPECT_FALSE(run.intAt(run.shown("block"), copies[1], Phase::Before)) << "it has not changed since";
   EXPECT_NE(copies[0].stack, copies[1].stack);
 }
 

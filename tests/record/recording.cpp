@@ -21,6 +21,8 @@ void add(Recording& recording, trace::RawRecord&& record) {
     recording.stacks.emplace(stack->id, std::move(*stack));
   } else if (auto* remark = std::get_if<trace::Remark>(&record)) {
     recording.remarks.push_back(remark->text);
+  } else if (auto* unsupported = std::get_if<trace::RawUnsupported>(&record)) {
+    recording.unsupported = unsupported->what;
   }
 }
 

@@ -36,6 +36,7 @@ struct Recording {
   std::map<trace::StackId, trace::RawStack> stacks;
   std::multimap<trace::CallId, trace::RawBytes> bytes;
   std::vector<std::string> remarks;
+  std::string unsupported;
 };
 
 }  // namespace memlane::record

@@ -3,11 +3,11 @@ find_path(CUPTI_INCLUDE_DIR cupti_callbacks.h REQUIRED
 
 # Only the toolkit's headers are used: the driver and CUPTI are found when a program runs.
 add_library(memlane_cupti MODULE
-  callbacks.cpp driver.cpp driver_calls.cpp gpu_device.cpp injection.cpp kernels.cpp runtime_calls.cpp symbols.cpp
-  ${PROJECT_SOURCE_DIR}/core/emulator/runtime/errors.cpp)
+  callbacks.cpp driver.cpp driver_calls.cpp gpu_device.cpp injection.cpp kernels.cpp libraries.cpp
+  runtime_calls.cpp symbols.cpp ${PROJECT_SOURCE_DIR}/core/emulator/runtime/errors.cpp)
 set_target_properties(memlane_cupti PROPERTIES OUTPUT_NAME memlane-cupti CXX_VISIBILITY_PRESET hidden)
 target_include_directories(memlane_cupti SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${CUPTI_INCLUDE_DIR})
-target_link_libraries(memlane_cupti PRIVATE memlane::record)
+target_link_libraries(memlane_cupti PRIVATE memlane::record memlane::record_parts)
 target_link_options(memlane_cupti PRIVATE -static-libstdc++
   LINKER:--as-needed,--gc-sections,--no-undefined,-z,nodelete,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 

@@ -7,6 +7,7 @@
 #include "core/record/cupti/driver.h"
 #include "core/record/cupti/gpu_device.h"
 #include "core/record/cupti/kernels.h"
+#include "core/record/cupti/libraries.h"
 #include "core/record/cupti/symbols.h"
 
 namespace memlane::record::cupti {
@@ -17,6 +18,7 @@ using trace::Order;
 struct FrontEnd {
   GpuDevice device;
   Kernels kernels;
+  Libraries libraries;
   Symbols symbols;
 };
 
@@ -49,9 +51,7 @@ class OuterCall {
     if (request_.role == Role::IfItFails || request_.role == Role::Query) return;
     if (device.isCapturing(stream_) && request_.role != Role::EndsCapture) request_ = only(Role::IfItFails);
     if (request_.symbol != 0) frontEnd().symbols.locate(request_.symbol);
-    if (request_.role == Role::UnseenWork) {
-      request_ = {trace::Launch{frontEnd().kernels.named(function.name), {1, 1, 1}, {1, 1, 1}}};
-    }
+    if (request_.role == Role::UnseenWork) standInForUnseenWork();
     if (request_.role == Role::Launch && function.isDriver) launch(request_.arguments, data.symbolName);
     if (request_.role == Role::Ordinary) begin();
   }
@@ -68,14 +68,14 @@ class OuterCall {
     stream_.context = data.context;
     frontEnd().device.introduce();
     applyRole(status, data);
-    if (id_ == 0) return;
+    if (id_ == 0 && !isLibrarysOwn_) return;
     trace::Result result{id_, status, nameOfStatus(status, function_.isDriver)};
     if (status == 0) {
       result.address = request_.resultAt != 0 ? wordAt(request_.resultAt) : request_.registered;
       result.pitch = wordAt(request_.pitchAt);
-      succeed();
+      succeed(result);
     }
-    endCall(result);
+    if (id_ != 0) endCall(result);
   }
 
  private:
@@ -94,9 +94,17 @@ class OuterCall {
            (as<Order>() != nullptr && as<Order>()->kind == Order::Kind::Reset);
   }
 
+  /// Like a kernel that cannot be looked into, it leaves all of the device's bytes in doubt.
+  void standInForUnseenWork() {
+    request_ = {trace::Launch{frontEnd().kernels.named(function_.name), {1, 1, 1}, {1, 1, 1}}};
+  }
+
   void begin() {
-    // A library's checks, and the failures that it handles, are its own affair.
-    if ((as<trace::ErrorCheck>() != nullptr || as<trace::OtherCall>() != nullptr) && isInsideLibrary()) return;
+    using Concern = Libraries::Concern;
+    const Concern concern = isInsideLibrary() ? frontEnd().libraries.concernOf(request_.action) : Concern::Program;
+    if (concern == Concern::Both) standInForUnseenWork();
+    isLibrarysOwn_ = concern == Concern::Library;
+    if (isLibrarysOwn_) return;
     if (changesDevice()) frontEnd().device.expectChange();
     id_ = beginCall(function_.name, request_.action, stream_.id);
   }
@@ -121,12 +129,14 @@ class OuterCall {
     }
   }
 
-  void succeed() {
+  void succeed(const trace::Result& result) {
     GpuDevice& device = frontEnd().device;
     const auto* order = as<Order>();
     if (order != nullptr && (order->kind == Order::Kind::WaitForDevice || order->kind == Order::Kind::Reset)) {
       device.waitedForDevice(stream_.context, order->kind == Order::Kind::Reset);
     }
+    if (isLibrarysOwn_) frontEnd().libraries.note(request_.action, result);
+    if (isLibrarysOwn_ && order != nullptr) noteOrder(*order, stream_.id);
     if (isWork()) device.started(id_, stream_);
     device.collect();
   }
@@ -134,7 +144,8 @@ class OuterCall {
   const Function& function_;
   Request request_;
   Stream stream_;
-  trace::CallId id_ = 0;
+  trace::CallId id_ = 0;  ///< 0 while it is not recorded
+  bool isLibrarysOwn_ = false;
 };
 
 /// Nothing here has a destructor, since calls still come while the program's static objects are destroyed.

@@ -69,6 +69,13 @@ SCENARIO(freedAfterMany) {
   opaque(+values[50]);
 }
 
+SCENARIO(freedManaged) {
+  int* values = allocate<int>(MemoryKind::Managed, 10);
+  show("block", values);
+  record::endCall({record::beginCall("cudaFree", trace::Free{MemoryKind::Device, addressOf(values)})});
+  opaque(+values[2]);
+}
+
 SCENARIO(badIndex) {
   float scores[6][5] = {};
   scores[1][opaque(-2)] = 1;

@@ -1,0 +1,68 @@
+#include "tests/record/recording.h"
+
+namespace memlane::record {
+namespace {
+
+using namespace testing;
+using trace::Phase;
+
+Recording recordOnMockGpu(const std::string& scenario) {
+  auto options = Recording::optionsFor(scenario);
+  options.command[0] = MOCK_PROGRAM;
+  options.cupti = CUPTI_FRONT_END;
+  options.environment["MEMLANE_TOOLKIT"] = MOCK_TOOLKIT;
+  return Recording(options);
+}
+
+std::vector<std::string> outcomes(const Recording& run) {
+  std::vector<std::string> lines;
+  for (const trace::Call& call : run.calls) {
+    if (call.name.starts_with("cu")) lines.push_back(call.name + ":" + run.results.at(call.id).statusName);
+  }
+  return lines;
+}
+
+TEST(Cupti, TranslatesOuterCallsAndAnyThatFail) {
+  const Recording run = recordOnMockGpu("copies");
+  EXPECT_THAT(outcomes(run), ElementsAre("cudaMallocPitch:", "cudaMemcpy2DAsync:", "cudaMemcpy:cudaErrorInvalidValue",
+                                         "cudaSetDevice:cudaErrorInvalidDevice"));
+  const trace::Result allocated = run.results.at(run.callsNamed("cudaMallocPitch").at(0).id);
+  EXPECT_EQ(allocated.address, run.shown("block"));
+  EXPECT_EQ(allocated.pitch, 512);
+  const trace::Call call = run.callsNamed("cudaMemcpy2DAsync").at(0);
+  const auto& copy = std::get<trace::Copy>(call.action);
+  EXPECT_EQ(copy.destination, (layout::Region{run.shown("block"), 8, 2, 1, 512}));
+  EXPECT_TRUE(copy.async && copy.direction == trace::Direction::HostToDevice);
+  EXPECT_NE(call.stream, trace::kDefaultStream) << "it is the thread's own";
+  EXPECT_EQ(run.intAt(run.shown("block") + 512, call, Phase::After), 3);
+}
+
+TEST(Cupti, NeverWaitsForAKernelNorCreditsOneWithAnothersWork) {
+  const Recording run = recordOnMockGpu("slowKernels");
+  EXPECT_EQ(run.result.exit, 0);
+  EXPECT_THAT(run.callsNamed("cudaStreamQuery"), IsEmpty());
+  const auto launches = run.callsNamed("cudaLaunchKernel");
+  ASSERT_THAT(launches, SizeIs(3));
+  const auto& launch = std::get<trace::Launch>(launches[0].action);
+  EXPECT_EQ(launch.block, (trace::Dim3{32, 2, 1}));
+  EXPECT_THAT(launch.arguments, ElementsAre(SizeIs(8), ElementsAre(3, 0)));
+  EXPECT_EQ(run.intAt(run.shown("block"), launches[0], Phase::After), 0);
+  EXPECT_EQ(run.intAt(run.shown("block"), launches[1], Phase::After), std::nullopt);
+  EXPECT_EQ(run.intAt(run.shown("block"), launches[2], Phase::After), 7);
+}
+
+TEST(Cupti, LeavesAGraphsCaptureAlone) {
+  const Recording run = recordOnMockGpu("graph");
+  EXPECT_EQ(run.result.exit, 0);
+  EXPECT_THAT(outcomes(run), ElementsAre("cudaMallocPitch:", "cudaMallocPitch:", "cudaGraphLaunch:"));
+  EXPECT_THAT(run.actions<trace::Launch>(), SizeIs(1));
+}
+
+TEST(Cupti, SaysSoWhenAnotherToolHasIt) {
+  const Recording run = recordOnMockGpu("taken");
+  EXPECT_EQ(run.result.exit, 2);
+  EXPECT_THAT(run.unsupported, HasSubstr("another tool"));
+}
+
+}  // namespace
+}  // namespace memlane::record
