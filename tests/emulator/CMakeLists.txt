@@ -19,3 +19,15 @@ prints(LibrariesAnswerAsNvidias library_facts)
 prints(HoldsBackWorkThatTheHostCouldSee emulated_device --device-memory 64M)
 prints(ServesPerThreadDefaultStreams per_thread --default-stream per-thread)
 set_tests_properties(Runtime.HoldsBackWorkThatTheHostCouldSee PROPERTIES ENVIRONMENT MEMLANE_PITCH_ALIGNMENT=64)
+
+# ends(TEST WAY PATTERN): what memlane says of programs/endings.cu matches PATTERN.
+function(ends test way pattern)
+  add_test(NAME Runtime.${test}
+    COMMAND memlane run --device emulated ${CMAKE_CURRENT_SOURCE_DIR}/programs/endings.cu -- ${way})
+  set_tests_properties(Runtime.${test} PROPERTIES LABELS emulator TIMEOUT 300 PASS_REGULAR_EXPRESSION ${pattern})
+endfunction()
+
+ends(StopsAtACallThatItLacks call "endings.cu:19.*cudaIpcGetMemHandle.*needs a GPU")
+ends(RefusesTooMuchStaticSharedMemory shared "hoard.* uses 80000 bytes of static __shared__ memory")
+ends(SaysWhyAKernelPrintedNothing printf "printf output never appeared")
+ends(RunsWorkThatIsPendingAtExit pending "endings.cu:12: error: .*kernel-out-of-bounds")

@@ -275,6 +275,27 @@ MEMLANE_GER(Cgeru, Complex, Plain)
 MEMLANE_GER(Cgerc, Complex, ConjugateTransposed)
 MEMLANE_GER(Zgeru, DoubleComplex, Plain)
 MEMLANE_GER(Zgerc, DoubleComplex, ConjugateTransposed)
+
+/// Works in the matrices' own precision, which is at least what any compute type for them promises.
+int cublasGemmEx(void* handle, Operation onA, Operation onB, int m, int n, int k, const void* alpha, const void* a,
+                 cudaDataType typeA, int lda, const void* b, cudaDataType typeB, int ldb, const void* beta, void* c,
+                 cudaDataType typeC, int ldc, int /*computeType*/, int /*algorithm*/) {
+  if (typeA != typeC || typeB != typeC) stopForGpu("cublasGemmEx on matrices of different types");
+  return withElementType(typeC, [=]<class T>(T*) {
+    const auto typed = [](const void* pointer) { return static_cast<const T*>(pointer); };
+    Routine routine("cublasGemmEx", cublasStatusOf, handle);
+    return runGemms<T>(routine,
+                       {m,
+                        n,
+                        k,
+                        typed(alpha),
+                        {onA, nullptr, lda},
+                        {onB, nullptr, ldb},
+                        typed(beta),
+                        {Operation::Plain, nullptr, ldc}},
+                       {{typed(a), typed(b), typed(c)}});
+  });
+}
 }
 
 }  // namespace memlane::emulator

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 // cuSOLVER's dense solvers for symmetric and Hermitian eigenproblems. All of them work in double precision.
 // The values are those of cusolver_common.h, which is not needed to build it.
-#include <library_types.h>
-
 #include "core/emulator/libraries/dense.h"
 #include "core/emulator/libraries/routine.h"
 
@@ -99,18 +97,6 @@ int answerSize(const char* name, void* handle, Size* out, std::int64_t size) {
   });
 }
 
-/// Calls `use` with a null pointer to the type that `type` names.
-template <class Use>
-int withType(cudaDataType type, Use use) {
-  switch (type) {
-    case CUDA_R_32F: return use(static_cast<float*>(nullptr));
-    case CUDA_R_64F: return use(static_cast<double*>(nullptr));
-    case CUDA_C_32F: return use(static_cast<Complex*>(nullptr));
-    case CUDA_C_64F: return use(static_cast<DoubleComplex*>(nullptr));
-    default: return statusOf(kBadArgument).code;
-  }
-}
-
 /// Settings objects hold nothing: the solver here has no sweeps or tolerance to set.
 int createSettings(const char* name, void** holder) {
   return statusOf(Call(name, statusOf).create(holder, {}, newHandle)).code;
@@ -151,7 +137,7 @@ int cusolverDnXsyevd_bufferSize(void* handle, void* /*settings*/, Job /*job*/, T
                                 const void* /*w*/, cudaDataType /*computeType*/, std::size_t* deviceBytes,
                                 std::size_t* hostBytes) {
   answer(hostBytes, 0);
-  return withType(type, [=]<class T>(T*) {
+  return withElementType(type, [=]<class T>(T*) {
     return answerSize("cusolverDnXsyevd_bufferSize", handle, deviceBytes, workspaceElements(n) * sizeof(T));
   });
 }
@@ -159,7 +145,7 @@ int cusolverDnXsyevd_bufferSize(void* handle, void* /*settings*/, Job /*job*/, T
 int cusolverDnXsyevd(void* handle, void* /*settings*/, Job job, Triangle triangle, std::int64_t n, cudaDataType type,
                      void* a, std::int64_t lda, cudaDataType /*valueType*/, void* w, cudaDataType /*computeType*/,
                      void* work, std::size_t workBytes, void* /*hostWork*/, std::size_t /*hostBytes*/, int* info) {
-  return withType(type, [=]<class T>(T*) {
+  return withElementType(type, [=]<class T>(T*) {
     return syevd("cusolverDnXsyevd", handle, {job, triangle, n, lda}, static_cast<T*>(a), static_cast<Real<T>*>(w),
                  static_cast<T*>(work), workBytes / sizeof(T), info);
   });

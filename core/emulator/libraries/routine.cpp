@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "core/emulator/libraries/routine.h"
 
-#include "core/emulator/runtime/stopping.h"
-
 namespace memlane::emulator {
 namespace {
 

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include <library_types.h>
+
 #include "core/emulator/libraries/operands.h"
 #include "core/emulator/runtime/call.h"
+#include "core/emulator/runtime/stopping.h"
 
 namespace memlane::emulator {
 
@@ -22,6 +25,18 @@ int destroyLibraryHandle(std::string_view name, Dialect dialect, void* handle);
 /// For a call that only sets or gets something.
 int useLibraryHandle(std::string_view name, Dialect dialect, void* handle,
                      const std::function<bool(LibraryHandle&)>& use);
+
+/// Calls `use` with a null pointer to the type that `type` names.
+template <class Use>
+int withElementType(cudaDataType type, Use use) {
+  switch (type) {
+    case CUDA_R_32F: return use(static_cast<float*>(nullptr));
+    case CUDA_R_64F: return use(static_cast<double*>(nullptr));
+    case CUDA_C_32F: return use(static_cast<Complex*>(nullptr));
+    case CUDA_C_64F: return use(static_cast<DoubleComplex*>(nullptr));
+    default: stopForGpu("library calls on halves or integers");
+  }
+}
 
 /// One call of a library's routine: its buffers are declared one by one, and then its work is put into the handle's
 /// stream. As on a GPU, a buffer that is not in the device's reach is not refused, but faults when the work runs.

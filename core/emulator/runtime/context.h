@@ -10,11 +10,6 @@
 
 namespace memlane::emulator {
 
-struct RunnableGraph {
-  Graph graph;
-  std::vector<NodeId> order;
-};
-
 /// Everything that the emulated device holds. Use it under a ContextLock.
 class Context final : public record::Device {
  public:

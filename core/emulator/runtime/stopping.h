@@ -20,6 +20,7 @@ auto orStop(const Step& step) {
 
 /// Ends the run at a call, or a use of one, that the emulator lacks.
 [[noreturn]] inline void stopForGpu(std::string_view what) {
+  const record::PrivateScope scope;
   record::stopUnsupported("The emulated device does not support " + std::string(what) + "; it needs a GPU.");
 }
 

@@ -1,5 +1,6 @@
 // What the emulated device does where a GPU has a choice, or where it differs. The .txt beside it states that.
 // Run with 64 MiB of device memory and a pitch alignment of 64.
+#include <cublas_v2.h>
 #include <cuda_profiler_api.h>
 #include <nvtx3/nvToolsExt.h>
 
@@ -46,6 +47,41 @@ static void heldBack() {
   });
 }
 
+static void compositions() {
+  fact("a library call captured as a child graph, between a memset and a copy", [] {
+    const float values[] = {1, 2, 3, 4}, one = 1;
+    float *a = device<float>(4), *square = device<float>(4), *result = pinned<float>(4);
+    cudaMemcpy(a, values, sizeof values, cudaMemcpyHostToDevice);
+    cublasHandle_t blas;
+    cudaStream_t stream;
+    cudaGraph_t parent, child;
+    cublasCreate(&blas), cudaStreamCreate(&stream), cublasSetStream(blas, stream);
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    cublasGemmEx(blas, CUBLAS_OP_N, CUBLAS_OP_N, 2, 2, 2, &one, a, CUDA_R_32F, 2, a, CUDA_R_32F, 2, &one, square,
+                 CUDA_R_32F, 2, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+    cudaStreamEndCapture(stream, &child);
+
+    const cudaMemsetParams clear{square, 0, 0, 1, sizeof values, 1};
+    cudaGraphNode_t first, second, third;
+    cudaGraphExec_t runnable;
+    cudaGraphCreate(&parent, 0);
+    cudaGraphAddMemsetNode(&first, parent, nullptr, 0, &clear);
+    cudaGraphAddChildGraphNode(&second, parent, &first, 1, child), cudaGraphDestroy(child);
+    cudaGraphAddMemcpyNode1D(&third, parent, &second, 1, result, square, sizeof values, cudaMemcpyDeviceToHost);
+    cudaGraphInstantiate(&runnable, parent);
+    cudaGraphLaunch(runnable, stream), cudaGraphLaunch(runnable, stream), cudaStreamSynchronize(stream);
+    for (int i = 0; i < 4; ++i) printf(" %g", result[i]);
+  });
+  fact("a library call that overruns its block leaves the next one alone", [] {
+    const float two = 2;
+    float *first = device<float>(128), *next = device<float>(128);
+    cudaMemcpy(next, &two, sizeof two, cudaMemcpyHostToDevice);
+    cublasHandle_t blas;
+    cublasCreate(&blas), cublasSscal(blas, next - first + 1, &two, first, 1);
+    printf(" %g", fetch(next));
+  });
+}
+
 static void description() {
   fact("the device", [] {
     cudaDeviceProp p;
@@ -67,6 +103,7 @@ static void description() {
 int main() {
   nvtxRangePushA("facts"), cudaProfilerStart();
   heldBack();
+  compositions();
   description();
   nvtxRangePop();
 }

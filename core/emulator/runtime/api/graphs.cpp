@@ -19,18 +19,27 @@ bool hasAll(const Graph& graph, Dependencies nodes) {
   return std::ranges::all_of(nodes, [&](cudaGraphNode_t node) { return graph.nodes.contains(addressOf(node)); });
 }
 
-/// `make` gives the node's work from `parameters`, which may be null.
-template <class Parameters, class Make>
-cudaError_t addNode(std::string_view name, cudaGraphNode_t* holder, cudaGraph_t handle, Dependencies after,
-                    std::string_view nodeName, const Parameters* parameters, Make make) {
-  return Call(name).query([&] {
+cudaError_t addNode(Call& call, cudaGraphNode_t* holder, cudaGraph_t handle, Dependencies after, GraphNode node) {
+  return call.query([&] {
     Graph* graph = context().graphs.find(handle);
-    if (graph == nullptr || parameters == nullptr || !hasAll(*graph, after)) return cudaErrorInvalidValue;
-    GraphNode node{nodeName, make(*parameters)};
+    if (graph == nullptr || !hasAll(*graph, after)) return cudaErrorInvalidValue;
     if (node.work && node.work->refusal != cudaSuccess) return node.work->refusal;
     for (cudaGraphNode_t earlier : after) node.after.push_back(addressOf(earlier));
     return answer(holder, pointerTo<cudaGraphNode_t>(graph->add(std::move(node))));
   });
+}
+
+cudaError_t issue(const RunnableGraph& runnable, cudaStream_t stream) {
+  for (const NodeId id : runnable.order) {
+    const GraphNode& node = runnable.graph.nodes.at(id);
+    cudaError_t error = node.child ? issue(*node.child, stream) : cudaSuccess;
+    if (std::optional<Work> work = node.work) {
+      work->stage = nullptr;  // a node reads the host's memory when it runs
+      error = Call(node.name).submit(std::move(*work), stream);
+    }
+    if (error != cudaSuccess) return error;
+  }
+  return cudaSuccess;
 }
 
 cudaError_t replaceKernel(Graph* graph, cudaGraphNode_t node, const cudaKernelNodeParams* kernel) {
@@ -129,36 +138,51 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t handle, cudaGraphNode_t* nodes, std::s
 
 cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* holder, cudaGraph_t graph, const cudaGraphNode_t* after,
                                    std::size_t count, const cudaKernelNodeParams* kernel) {
-  return addNode(__func__, holder, graph, {after, count}, kLaunchName, kernel, kernelWork);
+  Call call(__func__);
+  if (kernel == nullptr) return call.conclude(cudaErrorInvalidValue);
+  return addNode(call, holder, graph, {after, count}, {kLaunchName, kernelWork(*kernel)});
 }
 
 cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* holder, cudaGraph_t graph, const cudaGraphNode_t* after,
                                    std::size_t count, const cudaMemcpy3DParms* copy) {
-  return addNode(__func__, holder, graph, {after, count}, "cudaMemcpy3DAsync", copy,
-                 [](const auto& each) { return volumeCopyWork(&each, Wait::Asynchronous); });
+  Call call(__func__);
+  return addNode(call, holder, graph, {after, count}, {"cudaMemcpy3DAsync", volumeCopyWork(copy, Wait::Asynchronous)});
 }
 
 cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* holder, cudaGraph_t graph, const cudaGraphNode_t* after,
                                      std::size_t count, void* to, const void* from, std::size_t size, int kind) {
-  const trace::Copy copy = flatCopy(to, from, size, kind);
-  return addNode(__func__, holder, graph, {after, count}, "cudaMemcpyAsync", &copy,
-                 [](const auto& each) { return copyWork(each, Wait::Asynchronous); });
+  Call call(__func__);
+  return addNode(call, holder, graph, {after, count},
+                 {"cudaMemcpyAsync", copyWork(flatCopy(to, from, size, kind), Wait::Asynchronous)});
 }
 
 cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* holder, cudaGraph_t graph, const cudaGraphNode_t* after,
                                    std::size_t count, const cudaMemsetParams* fill) {
-  return addNode(__func__, holder, graph, {after, count}, "cudaMemsetAsync", fill, elementFillWork);
+  Call call(__func__);
+  if (fill == nullptr) return call.conclude(cudaErrorInvalidValue);
+  return addNode(call, holder, graph, {after, count}, {"cudaMemsetAsync", elementFillWork(*fill)});
 }
 
 cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* holder, cudaGraph_t graph, const cudaGraphNode_t* after,
                                  std::size_t count, const cudaHostNodeParams* host) {
-  return addNode(__func__, holder, graph, {after, count}, "cudaLaunchHostFunc", host,
-                 [](const auto& each) { return hostFunctionWork(each.fn, each.userData); });
+  Call call(__func__);
+  if (host == nullptr) return call.conclude(cudaErrorInvalidValue);
+  return addNode(call, holder, graph, {after, count},
+                 {"cudaLaunchHostFunc", hostFunctionWork(host->fn, host->userData)});
+}
+
+cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* holder, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                       std::size_t count, cudaGraph_t child) {
+  Call call(__func__);
+  auto runnable = instantiate(child);
+  if (!runnable) return call.conclude(cudaErrorInvalidValue);
+  return addNode(call, holder, graph, {after, count}, {.child = std::make_shared<RunnableGraph>(std::move(*runnable))});
 }
 
 cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* holder, cudaGraph_t graph, const cudaGraphNode_t* after,
                                   std::size_t count) {
-  return addNode(__func__, holder, graph, {after, count}, "", &std::nullopt, std::identity());
+  Call call(__func__);
+  return addNode(call, holder, graph, {after, count}, {});
 }
 
 cudaError_t cudaGraphAddDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
@@ -220,13 +244,6 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream) {
   Call call(__func__);
   const RunnableGraph* runnable = context().runnableGraphs.find(handle);
   if (runnable == nullptr) return call.conclude(cudaErrorInvalidValue, {addressOf(handle)});
-  for (const NodeId id : runnable->order) {
-    const GraphNode& node = runnable->graph.nodes.at(id);
-    if (!node.work) continue;
-    Work work = *node.work;
-    work.stage = nullptr;  // a node reads the host's memory when it runs
-    if (const cudaError_t error = Call(node.name).submit(std::move(work), stream)) return error;
-  }
-  return cudaSuccess;
+  return issue(*runnable, stream);
 }
 }

@@ -20,15 +20,9 @@ void** memlaneRegisterModule(const char* ptx, std::size_t size, int relocatable)
 }
 
 /// Called in place of any function of CUDA's libraries that the emulator lacks.
-void memlaneUnsupported(const char* name) {
-  const ContextLock lock;
-  stopForGpu(name);
-}
+void memlaneUnsupported(const char* name) { stopForGpu(name); }
 
-void** __cudaRegisterFatBinary(void* /*binary*/) {
-  const ContextLock lock;
-  stopForGpu("device code that memlane did not compile from source");
-}
+void** __cudaRegisterFatBinary(void* /*binary*/) { stopForGpu("device code that memlane did not compile from source"); }
 
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
 void __cudaUnregisterFatBinary(void** /*handle*/) {}
