@@ -1,9 +1,10 @@
 memlane_library(ring SOURCES ring.cpp PUBLIC memlane::records)
+memlane_library(ordering SOURCES ordering.cpp PUBLIC memlane::records)
 
 # The recorder's data structures, which take over nothing in a program and so can be tested in one.
 memlane_library(record_parts
-  SOURCES arena.cpp cuda_blocks.cpp footprint.cpp heap_table.cpp mapping.cpp ordering.cpp sampling.cpp shadow.cpp
-  PUBLIC memlane::records)
+  SOURCES arena.cpp cuda_blocks.cpp footprint.cpp heap_table.cpp mapping.cpp sampling.cpp shadow.cpp
+  PUBLIC memlane::ordering)
 
 add_library(memlane_record SHARED
   allocator.cpp annotations.cpp call_effects.cpp calls.cpp capture.cpp channel.cpp compiler_hooks.cpp crash.cpp executable.cpp

@@ -51,12 +51,24 @@ void Ordering::waitForDevice() {
   events_.clear();
 }
 
+void Ordering::setNonBlocking(trace::StreamId stream, bool nonBlocking) {
+  nonBlocking_.erase(stream);
+  if (nonBlocking) nonBlocking_.insert(stream);
+}
+
+bool Ordering::comesBefore(const PendingUse& use, trace::StreamId stream) {
+  return tailOf(stream)[use.stream] >= use.call;
+}
+
 Ordering::Clock& Ordering::tailOf(trace::StreamId stream) {
   Clock& tail = streams_[stream];
+  if (nonBlocking_.contains(stream)) return tail;
   if (stream != trace::kDefaultStream) {
     join(tail, streams_[trace::kDefaultStream]);
   } else {
-    for (const auto& other : streams_) join(tail, other.second);
+    for (const auto& other : streams_) {
+      if (!nonBlocking_.contains(other.first)) join(tail, other.second);
+    }
   }
   return tail;
 }

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 #include "core/record/address.h"
 #include "core/trace/calls.h"
@@ -17,8 +18,8 @@ struct PendingUse {
   bool writes = false;
 };
 
-/// Follows the order that streams and events promise. Where it cannot know, as with streams that do not block on the
-/// default one, it takes the work for finished: it may miss a race, but makes none up.
+/// Follows the order that streams and events promise. Where it cannot know, as with a stream whose flags it was not
+/// told, it takes the work for finished: it may miss a race, but makes none up.
 class Ordering {
  public:
   /// Call for all work and every event, before the rest.
@@ -27,6 +28,11 @@ class Ordering {
   void apply(trace::CallId call, trace::StreamId stream, const trace::Order& order);
   void waitForStream(trace::StreamId stream);
   void waitForDevice();
+
+  /// Says that a stream neither waits for the default one nor holds it up.
+  void setNonBlocking(trace::StreamId stream, bool nonBlocking);
+  /// Whether `use` is finished before anything that is put in `stream` from now on starts.
+  bool comesBefore(const PendingUse& use, trace::StreamId stream);
 
   /// Oldest first.
   [[nodiscard]] const std::deque<PendingUse>& uses() const { return uses_; }
@@ -41,6 +47,7 @@ class Ordering {
   std::map<trace::StreamId, Clock> streams_;
   std::map<std::uint64_t, Clock> events_;
   std::deque<PendingUse> uses_;
+  std::set<trace::StreamId> nonBlocking_;
 };
 
 }  // namespace memlane::record

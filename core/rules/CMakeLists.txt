@@ -13,7 +13,8 @@ file(GLOB checks CONFIGURE_DEPENDS checks/*.cpp)
 memlane_library(rules
   SOURCES catalog.cpp consequences.cpp diagnose.cpp finding.cpp ledger.cpp rule.cpp ${checks}
     evidence/inquiry.cpp evidence/kernel_access.cpp evidence/miscount.cpp evidence/origins.cpp evidence/scanning.cpp
-    evidence/snippet.cpp evidence/source_text.cpp evidence/target.cpp evidence/wording.cpp
+    evidence/snippet.cpp evidence/source_text.cpp evidence/stream_races.cpp evidence/target.cpp
+    evidence/wording.cpp
   PUBLIC memlane::replay
-  PRIVATE fmt::fmt)
+  PRIVATE memlane::ordering fmt::fmt)
 target_include_directories(memlane_rules PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

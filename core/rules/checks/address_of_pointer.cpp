@@ -85,6 +85,29 @@ Verdict checkUse(const Inquiry& inquiry, const Use& use) {
   return claim;
 }
 
+/// A pointer's eight bytes are copied to or from the device, but the host's side names what the pointer points to.
+Verdict lacksAmpersand(const Inquiry& inquiry, const Use& use) {
+  const Use* other = inquiry.opposite(use);
+  if (other == nullptr || use.expected != Side::Host || use.region.byteCount() != sizeof(Address) || !other->onDevice())
+    return std::nullopt;
+  const Pointer* slot = inquiry.moment().pointerAt(other->address);
+  if (slot == nullptr || use.holder == nullptr || use.holder->name != use.text.bare().text) return std::nullopt;
+  if (inquiry.type(use.holder->type).name != inquiry.type(slot->type).name || startsWithPointer(inquiry, use.element) ||
+      use.element == 0)
+    return std::nullopt;
+  Claim claim(
+      inquiry,
+      fmt::format("{} is a pointer, so the copy needs &{}; as written it {} the first 8 bytes that {} points to",
+                  slot->name, use.name, verb(use.access), use.name),
+      fmt::format("pass &{} to copy the pointer itself", use.name));
+  claim.finding.wrong = {inquiry.uses().front().region};
+  if (use.access == Access::Read && use.onDevice())
+    claim.finding.fix = inquiry.text().rewritten({{use.text.bare(), "&" + use.name}});
+  claim.concerns(inquiry, use);
+  claim.finding.subjects.push_back(slot->location);
+  return claim;
+}
+
 Verdict checkFree(const Inquiry& inquiry, const trace::Free& free) {
   const Pointer* pointer = inquiry.step().failed() ? inquiry.moment().pointerAt(free.address) : nullptr;
   const Allocation* meant =
@@ -133,6 +156,7 @@ Verdict onStep(const Inquiry& inquiry) {
   }
   for (const Use& use : inquiry.uses()) {
     if (Verdict claim = checkUse(inquiry, use)) return claim;
+    if (Verdict claim = lacksAmpersand(inquiry, use)) return claim;
   }
   return std::nullopt;
 }

@@ -24,6 +24,7 @@ Verdict onCrash(const Inquiry& inquiry, const trace::Crash& crash) {
             crash.access == Access::Read
                 ? "copy the data to host memory with cudaMemcpy and read that, or allocate with cudaMallocManaged"
                 : "fill host memory and send it with cudaMemcpy, or allocate with cudaMallocManaged");
+  if (target.block->allocation != nullptr) claim.follows.push_back({Harm::Kind::Block, target.block->range});
   // A download that brought a device pointer along did nothing wrong in itself.
   const StepIndex writer =
       target.holder != nullptr ? lastWriter(inquiry, {target.holder->location, sizeof(Address)}) : kNoStep;

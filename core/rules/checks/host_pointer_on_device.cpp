@@ -48,9 +48,37 @@ Verdict shallowCopy(const Inquiry& launch, const KernelAccess& access) {
   return claim;
 }
 
+bool hasVirtualFunctions(const Inquiry& inquiry, trace::TypeId type) {
+  const auto first = replay::fieldAt(inquiry.history(), type, 0);
+  return first && first->path.find("._vptr") != std::string::npos;
+}
+
+/// An object that was made on the host points to the host's table of virtual functions.
+Verdict copiedVirtualObject(const Inquiry& launch, const KernelAccess& access) {
+  for (const Address word : replay::wordsOf(*launch.as<trace::Launch>())) {
+    const Target object = launch.target(word);
+    if (object.block == nullptr || isPageable(object.block->kind) || !hasVirtualFunctions(launch, object.element))
+      continue;
+    const auto table = launch.history().word(word, before(launch.index()));
+    if (!table || !Range{*table, kNullPage.size}.contains(access.fault.range.address)) continue;
+    Claim claim(launch, access,
+                fmt::format("{} calls a virtual function of {}, which was constructed on the host and so points to the "
+                            "host's table of functions",
+                            access.who(), object.name),
+                "construct the object in a kernel, or do without virtual functions");
+    claim.concerns(launch, object);
+    if (const StepIndex copy = lastWriter(launch, {word, sizeof(Address)}); copy != kNoStep) {
+      claim.addNotes({{launch.history().location(copy), "the object is copied here, byte for byte", copy}});
+    }
+    return claim;
+  }
+  return std::nullopt;
+}
+
 Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
   if (access.fault.kind != FaultKind::NoBlock) return std::nullopt;
   if (Verdict claim = access.stored != nullptr ? shallowCopy(launch, access) : std::nullopt) return claim;
+  if (Verdict claim = copiedVirtualObject(launch, access)) return claim;
   const Target& target = access.target;
   const bool isVariable = target.block != nullptr && target.holder == nullptr && target.block->variable != nullptr &&
                           launch.type(target.block->type).kind != TypeKind::Array;

@@ -1,4 +1,4 @@
-// The host at memory that asynchronous work may still be using.
+// The host, or another stream, at memory that asynchronous work may still be using.
 #include "core/rules/rule.h"
 
 namespace memlane::rules {
@@ -8,7 +8,34 @@ bool touches(const std::vector<Range>& ranges, Range range) {
   return std::ranges::any_of(ranges, [&](Range each) { return each.overlaps(range); });
 }
 
+std::string workAt(const replay::History& history, StepIndex step) {
+  return (history.step(step).as<trace::Launch>() != nullptr ? "kernel " : "") + history.label(step);
+}
+
+Verdict racesOtherStream(const Inquiry& inquiry) {
+  const auto found = inquiry.program().streamRaces().find(inquiry.index());
+  if (found == inquiry.program().streamRaces().end()) return std::nullopt;
+  const StreamRace& race = found->second;
+  const Target target = inquiry.targetOnLine(race.bytes.address);
+  const std::string earlier = workAt(inquiry.history(), race.earlier);
+  Claim claim(inquiry,
+              fmt::format("{} {} {} while {}, in another stream, may still be {} it",
+                          workAt(inquiry.history(), inquiry.index()), race.laterWrites ? "writes" : "reads",
+                          target.name, earlier, race.earlierWrites ? "writing" : "reading"),
+              "put both in one stream, or record an event after the first and have this stream wait for it with "
+              "cudaStreamWaitEvent");
+  claim.addNotes(
+      {{inquiry.history().location(race.earlier),
+        fmt::format("{} is queued here, and nothing makes the other stream wait for it", earlier), race.earlier}});
+  claim.finding.wrong = {{race.bytes.address, race.bytes.size}};
+  claim.concerns(inquiry, target);
+  if (target.block != nullptr) claim.causes = {{Harm::Kind::Contents, target.block->range}};
+  claim.follows.insert(claim.follows.end(), claim.causes.begin(), claim.causes.end());
+  return claim;
+}
+
 Verdict onStep(const Inquiry& inquiry) {
+  if (Verdict claim = racesOtherStream(inquiry)) return claim;
   const auto* access = inquiry.as<trace::HostAccess>();
   if (access == nullptr || access->kind != trace::HostAccess::Kind::Pending) return std::nullopt;
   const StepIndex cause = inquiry.history().stepOf(access->cause);
@@ -20,9 +47,8 @@ Verdict onStep(const Inquiry& inquiry) {
   if (work.effects && !workWrites && (access->access == Access::Read || !touches(work.effects->read, access->range)))
     return std::nullopt;
 
-  const bool isKernel = work.as<trace::Launch>() != nullptr;
-  const bool seen = !isKernel || work.effects;
-  const std::string what = (isKernel ? "kernel " : "") + inquiry.history().label(cause);
+  const bool seen = work.as<trace::Launch>() == nullptr || work.effects;
+  const std::string what = workAt(inquiry.history(), cause);
   const Target target = inquiry.targetOnLine(access->range.address);
   Claim claim(
       inquiry,

@@ -80,6 +80,21 @@ Verdict namesNoSymbol(const Inquiry& inquiry, const Use& side) {
   return claim;
 }
 
+/// A symbol call reaches a pointer's own eight bytes, not the block that it points to.
+Verdict copiesOntoPointerSymbol(const Inquiry& inquiry, const Use& side) {
+  if (!side.overruns() || inquiry.type(side.block->type).kind != TypeKind::Pointer) return std::nullopt;
+  Claim claim(inquiry,
+              fmt::format("{} is a pointer, so {} reaches only its own 8 bytes, not room for {}", side.name,
+                          inquiry.callName(), sized(side.region.width)),
+              fmt::format("declare {0} as an array; or copy with cudaMemcpy to a block p, and set the pointer with "
+                          "cudaMemcpyToSymbol({0}, &p, sizeof p)",
+                          side.name));
+  claim.finding.wrong = {side.excess()};
+  claim.concerns(inquiry, side);
+  claim.concerns(inquiry, *inquiry.opposite(side));
+  return claim;
+}
+
 Verdict copiesStandIn(const Inquiry& inquiry, const Use& use) {
   const Allocation* symbol = standInAt(inquiry, use.address);
   if (symbol == nullptr) return std::nullopt;
@@ -136,6 +151,7 @@ Verdict onStep(const Inquiry& inquiry) {
   for (const Use& use : inquiry.uses()) {
     const bool isSymbolSide = copy != nullptr && (use.access == Access::Write ? copy->toSymbol : copy->fromSymbol);
     if (Verdict claim = isSymbolSide ? namesNoSymbol(inquiry, use) : copiesStandIn(inquiry, use)) return claim;
+    if (Verdict claim = isSymbolSide ? copiesOntoPointerSymbol(inquiry, use) : std::nullopt) return claim;
   }
   return std::nullopt;
 }

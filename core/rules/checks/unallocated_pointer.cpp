@@ -66,6 +66,11 @@ std::string helpFor(const Target& target, bool onDevice) {
                            target.name);
 }
 
+bool isOtherSideToBlame(const Inquiry& inquiry, const Use& use) {
+  const Use* other = inquiry.opposite(use);
+  return other != nullptr && (other->block == nullptr || other->overruns());
+}
+
 Verdict onCrash(const Inquiry& inquiry, const trace::Crash& crash) {
   if (!crash.addressKnown || !kNullPage.contains(crash.address)) return std::nullopt;
   const Target target = inquiry.targetOnLine(crash.address);
@@ -81,8 +86,9 @@ Verdict onStep(const Inquiry& inquiry) {
   if (const auto* crash = inquiry.as<trace::Crash>()) return onCrash(inquiry, *crash);
   // Memory that memlane does not know of may be to blame for nothing, so it comes after what is certain.
   const auto isToBlame = [&](const Use& use) {
-    const bool nowhere = use.block == nullptr && use.freed == nullptr && use.expected == Side::Device &&
-                         use.holder != nullptr && !inquiry.step().succeeded();
+    const bool nowhere = use.block == nullptr && use.freed == nullptr && use.holder != nullptr &&
+                         (use.expected == Side::Device ? !inquiry.step().succeeded()
+                                                       : !inquiry.step().result && !isOtherSideToBlame(inquiry, use));
     return isUnallocated(inquiry, use) || nowhere;
   };
   const auto use = std::ranges::find_if(inquiry.uses(), isToBlame);
@@ -91,6 +97,11 @@ Verdict onStep(const Inquiry& inquiry) {
               fmt::format("the {} of {}, {}, {}: no memory was allocated for it", use->role, inquiry.callName(),
                           use->name, stateOf(inquiry, *use)),
               helpFor(*use, use->expected != Side::Host));
+  if (!inquiry.step().result && !isUnallocated(inquiry, *use) && use->access == Access::Write) {
+    claim.finding.message =
+        fmt::format("the destination of {}, {}, points to no memory that can be written, as with a string literal",
+                    inquiry.callName(), use->name);
+  }
   claim.finding.wrong = {use->region};
   return finish(std::move(claim), inquiry, *use);
 }

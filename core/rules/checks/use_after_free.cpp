@@ -11,6 +11,11 @@ Claim finish(Claim claim, const Inquiry& inquiry, const Target& target, const Re
   claim.finding.wrong = {region};
   claim.concerns(inquiry, target);
   claim.addNotes(freedNotes(inquiry, target));
+  if (const Block* successor = inquiry.moment().blockAt(target.address)) {
+    claim.addNotes(
+        {{inquiry.location(), fmt::format("its address now belongs to {}, so nothing fails", successor->name),
+          inquiry.index()}});
+  }
   if (target.freed != nullptr) claim.blames(target.freed->range);
   return claim;
 }
@@ -23,7 +28,31 @@ Verdict hostUses(const Inquiry& inquiry, Range range, Access access) {
   return finish(std::move(claim), inquiry, target, {range.address, range.size});
 }
 
+/// A freed block mostly stays mapped or is handed out again, so a kernel that uses one need not fault.
+Verdict launchedWithFreed(const Inquiry& inquiry, const trace::Launch& launch) {
+  if (!inquiry.step().captured || !inquiry.step().faults.empty()) return std::nullopt;
+  for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+    if (launch.arguments[i].size() != sizeof(Address)) continue;
+    const Target target =
+        inquiry.target(replay::wordsOf({.arguments = {launch.arguments[i]}}).front(), inquiry.text().argument(i));
+    if (target.freed == nullptr || target.holder == nullptr || isPageable(target.freed->kind)) continue;
+    const auto isUsed = [&](Range range) { return range.overlaps(target.freed->range); };
+    const auto& effects = inquiry.step().effects;
+    if (effects && std::ranges::none_of(effects->read, isUsed) && std::ranges::none_of(effects->written, isUsed))
+      continue;
+    if (!effects && inquiry.text().whole.empty()) continue;
+    Claim claim(inquiry,
+                fmt::format("kernel {} is given {}, whose block was already freed",
+                            inquiry.history().label(inquiry.index()), target.name),
+                std::string(kHelp));
+    claim.finding.severity = effects ? Severity::Error : Severity::Warning;
+    return finish(std::move(claim), inquiry, target, {target.freed->range.address, target.freed->range.size});
+  }
+  return std::nullopt;
+}
+
 Verdict onStep(const Inquiry& inquiry) {
+  if (const auto* launch = inquiry.as<trace::Launch>()) return launchedWithFreed(inquiry, *launch);
   if (const auto* access = inquiry.as<trace::HostAccess>();
       access != nullptr && access->kind == trace::HostAccess::Kind::Freed) {
     return hostUses(inquiry, access->range, access->access);
@@ -35,8 +64,9 @@ Verdict onStep(const Inquiry& inquiry) {
     if (use.freed == nullptr) continue;
     // A call that works may have been given a block that a library has made there since, unseen.
     const bool surelyTheOldBlock = use.freed->freed != kNoStep && use.holder != nullptr &&
-                                   use.freed->range.contains(use.region.span()) && isHost(use.freed->kind) &&
-                                   inquiry.history().run().checksHostAccesses;
+                                   (inquiry.outlivedBlock(*use.holder) != nullptr ||
+                                    (use.freed->range.contains(use.region.span()) && isHost(use.freed->kind) &&
+                                     inquiry.history().run().checksHostAccesses));
     if (inquiry.step().succeeded() && !surelyTheOldBlock) continue;
     Claim claim(inquiry,
                 fmt::format("the {} of {}, {}, points to a block that was already freed", use.role, inquiry.callName(),

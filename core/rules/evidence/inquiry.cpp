@@ -61,6 +61,11 @@ const Code& Program::code(trace::SourceId source) const {
 
 bool Program::endedWell() const { return history_->ending() && history_->ending()->exit == 0; }
 
+const std::map<StepIndex, StreamRace>& Program::streamRaces() const {
+  if (!streamRaces_) streamRaces_ = findStreamRaces(*history_);
+  return *streamRaces_;
+}
+
 const replay::Moment& Inquiry::moment() const {
   if (!moment_) moment_.emplace(history(), before(index_));
   return *moment_;

@@ -4,6 +4,7 @@
 
 #include "core/replay/moment.h"
 #include "core/rules/evidence/source_text.h"
+#include "core/rules/evidence/stream_races.h"
 
 namespace memlane::rules {
 
@@ -31,10 +32,12 @@ class Program {
   [[nodiscard]] const replay::History& history() const { return *history_; }
   [[nodiscard]] const Code& code(trace::SourceId source) const;
   [[nodiscard]] bool endedWell() const;
+  [[nodiscard]] const std::map<StepIndex, StreamRace>& streamRaces() const;
 
  private:
   const replay::History* history_;
   mutable std::map<trace::SourceId, Code> code_;
+  mutable std::optional<std::map<StepIndex, StreamRace>> streamRaces_;
 };
 
 /// What a pointer that the program used refers to.
@@ -110,6 +113,8 @@ class Inquiry {
   [[nodiscard]] Target target(Address address, Snippet text = {}) const;
   /// As target(), for an access that no call spells out: prefers the pointers that the step's line mentions.
   [[nodiscard]] Target targetOnLine(Address address) const;
+  /// The freed block that `pointer` was allocated with, if it was never set again; another block may be there now.
+  [[nodiscard]] const Allocation* outlivedBlock(const Pointer& pointer) const;
   /// The variable that `name` means at this step, or null.
   [[nodiscard]] const Block* variable(std::string_view name) const;
   /// Whether the program looks at the call's status, at once or through cudaGetLastError.

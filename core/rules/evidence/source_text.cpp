@@ -21,6 +21,26 @@ bool startsStatement(std::string_view before) {
          before.ends_with("else") || lastLine.starts_with('#');
 }
 
+enum class Setting : std::uint8_t { None, NullOrByCuda, Any };
+
+/// What the variable `name` at `start` may be given there.
+Setting settingAt(std::string_view code, std::size_t start, std::string_view name) {
+  const std::string_view before = trimmedEnd(code.substr(0, start));
+  const std::string_view rest = trimmedStart(code.substr(start + name.size()));
+  const std::string_view statement = before.substr(before.find_last_of(";{}") + 1);
+  const bool inKnownCall = statement.find("cuda") != kNowhere || statement.find(">>>") != kNowhere ||
+                           !occurrencesOf(statement, "free").empty();
+  if (isAssignment(rest)) {
+    const std::string_view value = trimmedEnd(trimmedStart(rest.substr(1, rest.find_first_of(",;") - 1)));
+    return value == "nullptr" || value == "NULL" || value == "0" ? Setting::NullOrByCuda : Setting::Any;
+  }
+  if (before.ends_with('&')) return inKnownCall ? Setting::NullOrByCuda : Setting::Any;
+  // The user's own functions and macros may take it by reference.
+  const bool isArgument =
+      (before.ends_with('(') || before.ends_with(',')) && (rest.starts_with(',') || rest.starts_with(')'));
+  return rest.starts_with('{') || rest.starts_with('(') || (isArgument && !inKnownCall) ? Setting::Any : Setting::None;
+}
+
 }  // namespace
 
 std::string_view lineOf(std::string_view text, std::uint32_t line) {
@@ -162,20 +182,15 @@ Snippet Code::definitionOf(std::string_view name, std::uint32_t line) const {
 }
 
 bool Code::maySet(std::string_view name, std::uint32_t line) const {
-  const std::string_view code = code_;
   const std::vector<std::size_t> places = occurrencesAround(name, line, false);
-  return places.empty() || std::ranges::any_of(places, [&](std::size_t start) {
-           const std::string_view rest = trimmedStart(code.substr(start + name.size()));
-           const std::string_view before = trimmedEnd(code.substr(0, start));
-           const std::string_view statement = before.substr(before.find_last_of(";{}") + 1);
-           // The user's own functions and macros may take it by reference.
-           const bool isHandedOn = (before.ends_with('(') || before.ends_with(',')) &&
-                                   (rest.starts_with(',') || rest.starts_with(')')) &&
-                                   statement.find("cuda") == kNowhere && statement.find(">>>") == kNowhere &&
-                                   occurrencesOf(statement, "free").empty();
-           return isAssignment(rest) || rest.starts_with('{') || rest.starts_with('(') || before.ends_with('&') ||
-                  isHandedOn;
-         });
+  return places.empty() ||
+         std::ranges::any_of(places, [&](std::size_t start) { return settingAt(code_, start, name) != Setting::None; });
+}
+
+bool Code::mayAssign(std::string_view name, std::uint32_t line) const {
+  const std::vector<std::size_t> places = occurrencesAround(name, line, false);
+  return places.empty() ||
+         std::ranges::any_of(places, [&](std::size_t start) { return settingAt(code_, start, name) == Setting::Any; });
 }
 
 bool Code::ignores(std::uint32_t line, std::string_view rule) const {

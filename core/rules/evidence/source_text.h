@@ -57,6 +57,8 @@ class Code {
   [[nodiscard]] Snippet definitionOf(std::string_view name, std::uint32_t line) const;
   /// False if the function around `line` nowhere assigns `name`, takes its address or hands it to a function.
   [[nodiscard]] bool maySet(std::string_view name, std::uint32_t line) const;
+  /// Whether the function around `line` may set `name` in any way but by passing its address to a CUDA call.
+  [[nodiscard]] bool mayAssign(std::string_view name, std::uint32_t line) const;
   /// A comment on the line, or alone on the line above, says `memlane: ignore RULE`.
   [[nodiscard]] bool ignores(std::uint32_t line, std::string_view rule) const;
 

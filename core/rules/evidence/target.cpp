@@ -101,9 +101,26 @@ Target Inquiry::targetOnLine(Address address) const {
   return describe(address, {}, holder, block);
 }
 
+const Allocation* Inquiry::outlivedBlock(const Pointer& pointer) const {
+  const Block* home = moment().blockAt(pointer.location);
+  if (home == nullptr || home->frame != 0 || home->variable->isParameter || home->name != pointer.name) return nullptr;
+  const auto writes = history().writesTo({pointer.location, sizeof(Address)}, before(index_), 1);
+  if (writes.empty() || history().step(writes.front().step).as<trace::Allocate>() == nullptr) return nullptr;
+  const StepIndex setter = writes.front().step;
+  const Allocation* block = history().allocationAt(pointer.value, after(setter));
+  const bool outlived = block != nullptr && block->allocated == setter && !block->liveAt(before(index_));
+  return outlived && !code().mayAssign(pointer.name, location().line) ? block : nullptr;
+}
+
 Target Inquiry::describe(Address address, Snippet text, const Pointer* holder, const Block* block) const {
   Target target{.address = address, .text = text, .holder = holder, .block = block};
   if (block == nullptr) target.freed = history().freedAllocationAt(address, before(index_));
+  if (const Allocation* outlived = block != nullptr && holder != nullptr && holder->name == baseOf(text).name
+                                       ? outlivedBlock(*holder)
+                                       : nullptr) {
+    target.freed = outlived;
+    target.block = block = nullptr;
+  }
   // An argument that names an array means the array, whatever else points to it.
   const bool namesBlock = block != nullptr && !text.empty() && holder != nullptr && holder->name != baseOf(text).name &&
                           !occurrencesOf(text.text, block->name).empty() && block->variable != nullptr;
@@ -119,7 +136,7 @@ Target Inquiry::describe(Address address, Snippet text, const Pointer* holder, c
   } else if (block != nullptr) {
     target.name = fmt::format("the block at {:#x}", block->range.address);
   } else {
-    target.name = address == 0 ? "the pointer" : fmt::format("the pointer {:#x}", address);
+    target.name = address == 0 ? "the pointer" : fmt::format("the memory at {:#x}", address);
   }
   const bool holderIsTheBlocks = holder != nullptr && type(target.element).size > 0;
   if (block == nullptr || holderIsTheBlocks) return target;

@@ -182,3 +182,49 @@ SCENARIO(initialisedSymbol) {
   cudaMemcpy(&seen, address, sizeof seen, cudaMemcpyDeviceToHost);
   if (seen != 6) exit(1);
 }
+
+__global__ void addInto(const float* in, float* total) { atomicAdd(total, in[threadIdx.x]); }
+SCENARIO(streamsTiedByEventsOrApart) {
+  cudaStream_t streams[2];
+  cudaEvent_t ready;
+  float *host, *d, *total;
+  cudaEventCreate(&ready);
+  cudaMallocHost(&host, 64 * sizeof(float));
+  cudaMalloc(&d, 64 * sizeof(float));
+  cudaMalloc(&total, sizeof(float));
+  cudaMemset(total, 0, sizeof(float));
+  for (int s = 0; s < 2; ++s) {
+    cudaStreamCreateWithFlags(&streams[s], cudaStreamNonBlocking);
+    fill<<<1, 32, 0, streams[s]>>>(d + 32 * s, 32);
+    addInto<<<1, 32, 0, streams[s]>>>(d + 32 * s, total);
+  }
+  cudaEventRecord(ready, streams[0]);
+  cudaStreamWaitEvent(streams[1], ready);
+  cudaMemcpyAsync(host, d, 64 * sizeof(float), cudaMemcpyDeviceToHost, streams[1]);
+  cudaStreamSynchronize(streams[1]);
+  fill<<<1, 32>>>(d, 64);
+  cudaFree(d);
+  cudaFree(total);
+  cudaFreeHost(host);
+}
+
+SCENARIO(pointerTakesOverTheNewBlock) {
+  float *current, *larger;
+  cudaMalloc(&current, 64);
+  cudaFree(current);
+  cudaMalloc(&larger, 128);
+  current = larger;
+  fill<<<1, 32>>>(current, 32);
+  cudaMemset(current, 0, 128);
+  cudaFree(current);
+}
+
+SCENARIO(bufferIsAllocatedAgainEachPass) {
+  for (int pass = 0; pass < 3; ++pass) {
+    float host[8], *d;
+    cudaMalloc(&d, sizeof host);
+    fill<<<1, 8>>>(d, 8);
+    cudaMemcpy(host, d, sizeof host, cudaMemcpyDeviceToHost);
+    cudaFree(d);
+  }
+}

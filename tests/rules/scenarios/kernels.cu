@@ -151,3 +151,50 @@ SCENARIO(vectorOverrunInHelper) {
   std::vector<int> marks(10);
   fillOneTooMany(marks.data(), 10);
 }
+
+__global__ void doubleAll(const int* in, int* out) { out[threadIdx.x] = 2 * in[threadIdx.x]; }
+SCENARIO(uploadInAnotherStream) {
+  cudaStream_t copies, compute;
+  cudaStreamCreate(&copies);
+  cudaStreamCreate(&compute);
+  int *host, *in, *out;
+  cudaMallocHost(&host, 256);
+  memset(host, 0, 256);
+  cudaMalloc(&in, 256);
+  cudaMalloc(&out, 256);
+  cudaMemcpyAsync(in, host, 256, cudaMemcpyHostToDevice, copies);
+  doubleAll<<<1, 64, 0, compute>>>(in, out);  // finds missing-sync: in cudaMemcpyAsync
+  cudaDeviceSynchronize();
+}
+
+SCENARIO(downloadBesideNonBlockingStream) {
+  cudaStream_t side;
+  cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking);
+  int result[64], *d;
+  cudaMalloc(&d, sizeof result);
+  setAll<<<1, 64, 0, side>>>(d);
+  cudaMemcpy(result, d, sizeof result, cudaMemcpyDeviceToHost);  // finds missing-sync: setAll
+  printf("%d\n", result[0]);
+}
+
+__global__ void transposeWrongly(float* out, int rows, int columns) {
+  out[threadIdx.x * columns + threadIdx.y] = 1;  // finds kernel-out-of-bounds: out
+}
+SCENARIO(rowsAndColumnsSwapped) {
+  float* d;
+  cudaMalloc(&d, 3 * 8 * sizeof(float));
+  transposeWrongly<<<1, dim3(8, 3)>>>(d, 3, 8);
+  cudaFree(d);
+}
+
+__global__ void overrunLocal(int* out, int n) {
+  int window[4];
+  for (int i = 0; i < n; ++i) window[i] = i;  // finds kernel-out-of-bounds: window
+  *out = window[0];
+}
+SCENARIO(localArrayTooSmall) {
+  int* d;
+  cudaMalloc(&d, sizeof(int));
+  overrunLocal<<<1, 1>>>(d, 5);
+  cudaFree(d);
+}

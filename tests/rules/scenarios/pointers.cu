@@ -213,3 +213,106 @@ SCENARIO(addressOfSymbol) {
   cudaMemcpyToSymbol(&factor, &value, sizeof value);  // finds symbol-misuse: factor
   // fix: cudaMemcpyToSymbol(factor, &value, sizeof value);
 }
+
+SCENARIO(stalePointerIntoANewBlock) {
+  float host[16] = {}, *old, *fresh;
+  cudaMalloc(&old, sizeof host);
+  cudaFree(old);
+  cudaMalloc(&fresh, sizeof host);
+  cudaMemcpy(fresh, host, sizeof host, cudaMemcpyHostToDevice);
+  twice<<<1, 16>>>(old);  // finds use-after-free: old fresh
+  cudaFree(fresh);
+}
+
+SCENARIO(usedAfterReset) {
+  float host[16], *d;
+  cudaMalloc(&d, sizeof host);
+  cudaDeviceReset();
+  cudaMemcpy(host, d, sizeof host, cudaMemcpyDeviceToHost);  // finds use-after-free: cudaDeviceReset
+}
+
+__device__ float* shared;
+__global__ void useShared() { shared[0] = 1; }
+SCENARIO(pointerSentWithoutAmpersand) {
+  float* block;
+  cudaMalloc(&block, 64);
+  cudaMemcpyToSymbol(shared, block, sizeof block);  // finds address-of-pointer: &block shared
+  // fix: cudaMemcpyToSymbol(shared, &block, sizeof block);
+  useShared<<<1, 1>>>();
+  cudaDeviceSynchronize();
+}
+
+SCENARIO(arraySentToPointerSymbol) {
+  const float host[16] = {1, 2};
+  cudaMemcpyToSymbol(shared, host, sizeof host);  // finds symbol-misuse: shared pointer
+  useShared<<<1, 1>>>();
+  cudaDeviceSynchronize();
+}
+
+SCENARIO(downloadIntoLiteral) {
+  char *text = const_cast<char*>("hello"), *d;
+  cudaMalloc(&d, 6);
+  cudaMemcpy(d, text, 6, cudaMemcpyHostToDevice);
+  cudaMemcpy(text, d, 6, cudaMemcpyDeviceToHost);  // finds unallocated-pointer: text literal
+}
+
+struct Shape {
+  float side = 2;
+  __host__ __device__ virtual float area() const { return side * side; }
+};
+__global__ void measure(const Shape* shape, float* out) { *out = shape->area(); }  // finds host-pointer-on-device: virtual
+SCENARIO(virtualObjectFromTheHost) {
+  Shape square, *d;
+  float* area;
+  cudaMalloc(&d, sizeof square);
+  cudaMalloc(&area, sizeof(float));
+  cudaMemcpy(d, &square, sizeof square, cudaMemcpyHostToDevice);
+  measure<<<1, 1>>>(d, area);
+  cudaDeviceSynchronize();
+}
+
+SCENARIO(devicePointerReplacedByAssignment) {
+  float host[16] = {}, *d;
+  cudaMalloc(&d, sizeof host);
+  d = host;
+  twice<<<1, 16>>>(d);  // finds host-pointer-on-device: d host
+  cudaMemcpy(host, d, sizeof host, cudaMemcpyDeviceToHost);
+  cudaFree(d);
+}
+
+SCENARIO(structDownloadedThenFollowed) {
+  Image image{4, nullptr}, *d;
+  cudaMalloc(&image.pixels, 16);
+  cudaMalloc(&d, sizeof image);
+  cudaMemcpy(d, &image, sizeof image, cudaMemcpyHostToDevice);
+  Image back;
+  cudaMemcpy(&back, d, sizeof back, cudaMemcpyDeviceToHost);
+  printf("%g\n", back.pixels[0]);  // finds device-pointer-on-host: back.pixels
+}
+
+struct Holder {
+  float* data;
+  void clear() { cudaMemset(data, 0, 64); }  // finds unallocated-pointer: data
+};
+SCENARIO(memberNeverAllocated) {
+  Holder holder{};
+  holder.clear();
+}
+
+__global__ void brightenThrough(Image* image) { image->pixels[0] += 1; }  // finds host-pointer-on-device: pixels
+SCENARIO(managedStructWithHeapMember) {
+  Image* image;
+  cudaMallocManaged(&image, sizeof(Image));
+  image->pixels = new float[4]();
+  brightenThrough<<<1, 1>>>(image);
+  cudaDeviceSynchronize();
+}
+
+SCENARIO(hostPointerMadeByCudaMalloc) {
+  float *result, *d;
+  cudaMalloc(&d, 64);
+  cudaMalloc(&result, 64);
+  cudaMemset(d, 0, 64);
+  cudaMemcpy(result, d, 64, cudaMemcpyDeviceToHost);  // finds copy-direction: result
+  printf("%g\n", result[0]);
+}
