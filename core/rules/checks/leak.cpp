@@ -19,6 +19,7 @@ StepIndex lastCapturedStep(const replay::History& history) {
 bool mayHoldPointers(const Inquiry& inquiry, const Block& block) {
   const trace::Type& element = inquiry.type(replay::innermostElement(inquiry.history(), block.type));
   const trace::Type& scalar = scalarOf(inquiry.history(), element.id);
+  if (isDevice(block.kind) && lastWriter(inquiry, block.range) == kNoStep) return false;
   if (element.size == 0) return isHost(block.kind);
   return scalar.size == 0 || (scalar.kind != TypeKind::Float && scalar.size == sizeof(Address));
 }

@@ -92,11 +92,17 @@ Target Inquiry::targetOnLine(Address address) const {
   if (block != nullptr) origin = block->range;
   if (freed != nullptr) origin = freed->range;
   if (kNullPage.contains(address)) origin = kNullPage;
+  const auto isOnLine = [&](std::string_view identifier) {
+    return code().mentions(location().line, identifier) ? 2 : 0;
+  };
   const Pointer* holder = nullptr;
+  int best = 0;
   for (const Pointer& pointer : moment().pointers()) {
     if (pointer.state == PointerState::NotRecorded || !origin.contains(pointer.value)) continue;
-    if (code().mentions(location().line, lastIdentifier(pointer.name))) return describe(address, {}, &pointer, block);
-    if (holder == nullptr && pointer.value != 0) holder = &pointer;
+    const std::string_view root = std::string_view(pointer.name).substr(0, pointer.name.find_first_of(".-["));
+    const int likelihood = (pointer.value != 0 ? 1 : 0) + isOnLine(root) + isOnLine(lastIdentifier(pointer.name));
+    if (likelihood > best) holder = &pointer;
+    best = std::max(best, likelihood);
   }
   return describe(address, {}, holder, block);
 }
