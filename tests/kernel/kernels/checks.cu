@@ -63,7 +63,8 @@ KERNEL indexVariables(int* out, int constant, int global, int shared, int dynami
   __shared__ volatile int second[40];
   extern __shared__ volatile int sized[];
   second[0] = 0;
-  first[shared] = counters[global] = weights[constant];
+  counters[global] = weights[constant];
+  first[shared] = 1;
   sized[dynamic] = 1;
   *out = second[0];
 }
