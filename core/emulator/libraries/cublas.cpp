@@ -107,7 +107,8 @@ int cublasSetWorkspace_v2(void* handle, void* /*workspace*/, std::size_t /*size*
 }
 
 int cublasGetVersion_v2(void* /*handle*/, int* version) {
-  return cublasStatusOf(answer(version, MEMLANE_CUDA_VERSION * 10)).code;
+  const ContextLock lock;
+  return cublasStatusOf(answer(version, context().code.cudaVersion() * 10)).code;
 }
 
 const char* cublasGetStatusName(int status) { return textOf(status).status.name.data(); }

@@ -2,6 +2,7 @@
 #include "core/emulator/runtime/program_code.h"
 
 #include <boost/core/demangle.hpp>
+#include <sstream>
 
 #include "core/emulator/runtime/device_model.h"
 #include "core/emulator/runtime/handles.h"
@@ -17,6 +18,18 @@ void enforceLimit(std::string_view user, std::uint64_t bytes, std::string_view m
                           " memory, and a GPU allows " + std::to_string(limit) + ": it would not build for one.");
 }
 
+/// From the comment that nvcc starts its PTX with.
+std::optional<int> releaseOf(std::string_view ptx) {
+  const std::string_view heading = ptx.substr(0, ptx.find(".version"));
+  std::istringstream text{std::string(heading.substr(std::min(heading.find("release "), heading.size())))};
+  std::string word;
+  int major = 0;
+  char point = 0;
+  int minor = 0;
+  if (!(text >> word >> major >> point >> minor)) return std::nullopt;
+  return (major * 1000) + (minor * 10);
+}
+
 }  // namespace
 
 std::uint64_t Function::mostThreads() const {
@@ -28,6 +41,7 @@ std::uint64_t Function::mostDynamicSharedBytes() const {
 }
 
 CodeUnit& ProgramCode::addUnit(std::string_view ptx, bool relocatable) {
+  cudaVersion_ = releaseOf(ptx).value_or(cudaVersion_);
   Module* module = relocatable ? relocatable_ : nullptr;
   if (module == nullptr) module = &modules_.emplace_back(memory_);
   if (relocatable) relocatable_ = module;

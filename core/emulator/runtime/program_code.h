@@ -51,6 +51,8 @@ class ProgramCode {
   Function* function(Address stub);
   /// Null if `hostAddress` is not that of a variable's stand-in.
   [[nodiscard]] const Block* variable(Address hostAddress) const;
+  /// Of the toolkit that compiled the program, as CUDART_VERSION gives it.
+  [[nodiscard]] int cudaVersion() const { return cudaVersion_; }
   [[nodiscard]] bool hasManagedVariables() const { return hasManagedVariables_; }
 
  private:
@@ -64,6 +66,7 @@ class ProgramCode {
   std::vector<VariableRegistration> unloaded_;
   std::map<Address, const Block*> variables_;
   bool hasManagedVariables_ = false;
+  int cudaVersion_ = MEMLANE_CUDA_VERSION;
 };
 
 }  // namespace memlane::emulator

@@ -83,6 +83,10 @@ static void compositions() {
 }
 
 static void description() {
+  fact("the runtime is the headers' version", [] {
+    int version = 0;
+    cudaRuntimeGetVersion(&version), printf(" %d", version == CUDART_VERSION);
+  });
   fact("the device", [] {
     cudaDeviceProp p;
     cudaGetDeviceProperties(&p, 0);

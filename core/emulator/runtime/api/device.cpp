@@ -147,7 +147,7 @@ cudaError_t cudaProfilerStart() { return cudaSuccess; }
 cudaError_t cudaProfilerStop() { return cudaSuccess; }
 
 cudaError_t cudaRuntimeGetVersion(int* version) {
-  return Call(__func__).conclude(answer(version, MEMLANE_CUDA_VERSION));
+  return Call(__func__).conclude(answer(version, context().code.cudaVersion()));
 }
 [[gnu::alias("cudaRuntimeGetVersion")]] decltype(cudaRuntimeGetVersion) cudaDriverGetVersion;
 }

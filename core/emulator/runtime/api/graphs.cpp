@@ -190,10 +190,11 @@ cudaError_t cudaGraphAddDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t
   return addEdges(graph, {from, count}, {to, count});
 }
 
-/// CUDA 13 put edge data before the count and kept the name, so this follows the toolkit that memlane was built with.
+/// CUDA 13 put edge data before the count and kept the name.
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
                                      std::size_t fourth, std::size_t fifth) {
-  const std::size_t count = MEMLANE_CUDA_VERSION >= 13000 ? fifth : fourth;
+  const ContextLock lock;
+  const std::size_t count = context().code.cudaVersion() >= 13000 ? fifth : fourth;
   return addEdges(graph, {from, count}, {to, count});
 }
 
