@@ -1,0 +1,2 @@
+find_package(nlohmann_json REQUIRED)
+memlane_test(report SOURCES report_test.cpp LINK memlane::report memlane::trace nlohmann_json::nlohmann_json)

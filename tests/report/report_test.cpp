@@ -1,0 +1,74 @@
+#include "core/report/report.h"
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tests/support/trace_script.h"
+
+namespace memlane::report {
+namespace {
+
+using memlane::testing::TraceScript;
+using rules::Severity;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+replay::History historyEnding(const std::optional<trace::Ending>& ending) {
+  TraceScript script;
+  script.add(trace::Source{1, "my prüfung.cu", "int main() {\r\n  /* é */ cudaFree(&p); // \x1b[2J \xff\r\n}\r\n"});
+  script.allocate({0x1000, 8});
+  if (ending) script.add(*ending);
+  return script.finish();
+}
+
+rules::Diagnosis oneFinding(Severity severity) {
+  rules::Finding finding{
+      .rule = "address-of-pointer", .severity = severity, .location = {1, 2}, .message = "&p is wrong \xff"};
+  finding.notes = {{{1, 1}, "p is declared here"}};
+  finding.help = "pass p";
+  finding.fix = rules::Fix{{{1, 34, 1, ""}}, "cudaFree(p);"};
+  return {{finding}};
+}
+
+TEST(Report, ExitStatusTellsTheFourOutcomesApart) {
+  const trace::Ending clean{.exit = 0};
+  EXPECT_EQ(exitStatus(historyEnding(clean), {}), 0);
+  EXPECT_EQ(exitStatus(historyEnding(clean), oneFinding(Severity::Warning)), 0);
+  EXPECT_EQ(exitStatus(historyEnding(clean), oneFinding(Severity::Warning), Severity::Warning), 1);
+  EXPECT_EQ(exitStatus(historyEnding(trace::Ending{.signal = 11}), oneFinding(Severity::Error)), 1);
+  EXPECT_EQ(exitStatus(historyEnding(trace::Ending{.outcome = trace::Outcome::Unsupported}), {}), 2);
+  EXPECT_EQ(exitStatus(historyEnding(trace::Ending{.exit = 5}), {}), 3);
+  EXPECT_EQ(exitStatus(historyEnding(std::nullopt), {}), 3);
+}
+
+TEST(Report, TerminalTextIsCompilerStyleAndCannotDriveTheTerminal) {
+  const std::string text = terminalText(historyEnding(std::nullopt), oneFinding(Severity::Error), false);
+  EXPECT_THAT(text, HasSubstr("my prüfung.cu:2: error: &p is wrong"));
+  EXPECT_THAT(text, HasSubstr("    2 |   /* é */ cudaFree(&p);"));
+  EXPECT_THAT(text, HasSubstr("1 error so far on the emulated device. The trace was cut short"));
+  EXPECT_THAT(text, Not(HasSubstr("\x1b")));
+  EXPECT_THAT(text, Not(HasSubstr("\r")));
+}
+
+TEST(Report, JsonHasTheFixedFields) {
+  const auto report =
+      nlohmann::json::parse(json(historyEnding(trace::Ending{.signal = 11}), oneFinding(Severity::Error)));
+  EXPECT_EQ(report["device"], "emulated");
+  EXPECT_EQ(report["outcome"], "ran");
+  EXPECT_EQ(report["program"], nlohmann::json::parse(R"({"exit": null, "signal": 11})"));
+  EXPECT_EQ(report["findings"][0]["notes"][0]["line"], 1);
+  EXPECT_EQ(report["findings"][0]["fix"]["edits"][0]["column"], 20);
+}
+
+TEST(Report, SarifEscapesPathsAndCountsColumnsInCharacters) {
+  const auto log = nlohmann::json::parse(sarif(historyEnding(trace::Ending{.exit = 0}), oneFinding(Severity::Warning)));
+  const auto& result = log["runs"][0]["results"][0];
+  EXPECT_EQ(result["level"], "warning");
+  EXPECT_EQ(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "my%20pr%C3%BCfung.cu");
+  EXPECT_EQ(result["fixes"][0]["artifactChanges"][0]["replacements"][0]["deletedRegion"],
+            nlohmann::json::parse(R"({"startLine": 2, "startColumn": 20, "endLine": 2, "endColumn": 21})"));
+}
+
+}  // namespace
+}  // namespace memlane::report
