@@ -12,3 +12,4 @@ endfunction()
 
 add_subdirectory(paint)
 add_subdirectory(window)
+add_subdirectory(lab)

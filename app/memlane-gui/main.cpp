@@ -3,6 +3,7 @@
 #include <QLoggingCategory>
 #include <iostream>
 
+#include "ui/lab/lab_page.h"
 #include "ui/paint/exporter.h"
 #include "ui/window/main_window.h"
 
@@ -58,6 +59,7 @@ int showWindow(const std::string& file, char** argv) {
   int argc = 1;
   const QApplication application(argc, argv);
   ui::MainWindow window;
+  window.addPage("Lab", new ui::LabPage);
   if (!file.empty()) window.open(QString::fromStdString(file));
   window.show();
   return QApplication::exec();

@@ -13,4 +13,8 @@ layout::Shape RoundTrip::shape() const {
   return shape;
 }
 
+std::string wayOf(layout::Kind device, buffers::Memory host) {
+  return std::string(infoOf(device).name).append(", ").append(nameOf(host));
+}
+
 }  // namespace memlane::lab

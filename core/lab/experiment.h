@@ -81,6 +81,9 @@ struct Reply {
   trace::Bytes vectors;  ///< column-major
 };
 
+/// The name of a way to upload a flat matrix: "pitched, pinned".
+std::string wayOf(layout::Kind device, buffers::Memory host);
+
 /// The Remark with which memlane-lab says that an experiment is over and that it can take another.
 inline constexpr std::string_view kReady = "The lab is ready.";
 

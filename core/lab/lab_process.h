@@ -25,6 +25,7 @@ class LabProcess {
  public:
   /// Returns at once; the process gets ready meanwhile.
   explicit LabProcess(const Settings& settings);
+  ~LabProcess() { input_.close(); }
 
   [[nodiscard]] bool isAlive() const;
   /// Writes all of the trace but its Run. Throws std::runtime_error if the process ends without a reply.

@@ -37,8 +37,7 @@ void printUploadRates() {
     std::memset(host.part(0), 1, host.layout().part(0).size());
     for (const Kind kind : {Kind::Flat, Kind::Pitched, Kind::Jagged}) {
       Buffer device("device", Memory::Device, kind, shape);
-      std::printf("%s, %s\t%.1f\n", std::string(infoOf(kind).name).c_str(), std::string(nameOf(memory)).c_str(),
-                  gigabytesPerSecond(device, host));
+      std::printf("%s\t%.1f\n", wayOf(kind, memory).c_str(), gigabytesPerSecond(device, host));
     }
   }
 }

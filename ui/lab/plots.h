@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QFrame>
+#include <QPointF>
+
+#include "core/lab/lab.h"
+
+class QCustomPlot;
+class QLabel;
+
+namespace memlane::ui {
+
+/// Where a matrix's nonzeros are, thinned to what a plot can show.
+struct Sparsity {
+  int rows = 0;
+  int columns = 0;
+  std::uint64_t nonzeros = 0;
+  QList<QPointF> offDiagonal;
+  QList<QPointF> diagonal;
+
+  /// Takes time in proportion to the matrix.
+  static Sparsity of(const matrix::Matrix& matrix);
+};
+
+/// A titled plot that can show any of the lab's.
+class PlotCard : public QFrame {
+ public:
+  PlotCard();
+
+  /// The share of a pitched row that is padding, against its length, with `trip`'s own marked.
+  void showPadding(const lab::RoundTrip& trip, std::uint64_t alignment);
+  /// `chosen` is the way to emphasise. With no rates, says why there are none.
+  void showRates(const std::vector<lab::UploadRate>& rates, const QString& gpu, const std::string& chosen);
+  void showSparsity(const Sparsity& sparsity);
+  /// Real values, or the real and imaginary parts of complex ones, against their index.
+  void showValues(const QString& title, std::span<const double> values, bool isComplex);
+
+ protected:
+  void changeEvent(QEvent* event) override;
+
+ private:
+  /// `draw` is kept, to be called again for another theme.
+  void present(const QString& title, std::function<void(QCustomPlot&)> draw);
+  void redraw();
+
+  QLabel* title_;
+  QCustomPlot* plot_;
+  std::function<void(QCustomPlot&)> draw_;
+};
+
+}  // namespace memlane::ui
