@@ -42,6 +42,7 @@ History::History(History&&) noexcept = default;
 History& History::operator=(History&&) noexcept = default;
 History::~History() = default;
 
+std::span<const std::uint8_t> History::file() const { return index_->reader.file(); }
 const trace::Run& History::run() const { return *index_->run; }
 const trace::DeviceInfo& History::device() const { return index_->device; }
 const std::optional<trace::Ending>& History::ending() const { return index_->ending; }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <limits>
 #include <memory>
+#include <span>
 
 #include "core/trace/records.h"
 
@@ -85,6 +86,8 @@ class History {
   History& operator=(History&&) noexcept;
   ~History();
 
+  /// The trace itself, which may have lost its name since it was opened.
+  [[nodiscard]] std::span<const std::uint8_t> file() const;
   [[nodiscard]] const trace::Run& run() const;
   [[nodiscard]] const trace::DeviceInfo& device() const;
   /// None if the trace was cut short.

@@ -37,15 +37,17 @@ class Casting {
  public:
   explicit Casting(const Stage& stage) : stage_(stage), history_(stage.history()) {}
 
-  Cast cast(std::optional<Address> chosen) {
+  Cast cast(std::optional<Address> chosen, const std::vector<Address>& only) {
     if (chosen) touch(*chosen);
+    for (const Address byte : only) touch(byte);
+    for (const Address byte : stage_.participants()) touch(byte);
     addSubjects();
     addAction();
     for (const Mark& mark : stage_.marks()) place(mark);
     addNeighbours();
     followPointers();
     Cast cast;
-    addTheRest(cast);
+    only.empty() ? addTheRest(cast) : keepOnly(only);
     for (Item& item : items_) describe(item);
     std::ranges::stable_sort(items_, {}, [&](const Item& item) { return std::pair(item.column, orderOf(item)); });
     cast.items = std::move(items_);
@@ -242,6 +244,12 @@ class Casting {
             !history_.read(global.range, replay::after(stage_.index())).known());
   }
 
+  void keepOnly(const std::vector<Address>& bytes) {
+    std::erase_if(items_, [&](const Item& item) {
+      return std::ranges::none_of(bytes, [&](Address byte) { return item.block.range.contains(byte); });
+    });
+  }
+
   void addTheRest(Cast& cast) {
     std::vector<const replay::Block*> blocks;
     for (const replay::Block& block : stage_.moment(Phase::After).blocks()) blocks.push_back(&block);
@@ -354,6 +362,8 @@ Tone toneOf(MemoryKind kind) {
   return trace::isHost(kind) ? Tone::Host : Tone::Device;
 }
 
-Cast castOf(const Stage& stage, std::optional<Address> chosen) { return Casting(stage).cast(chosen); }
+Cast castOf(const Stage& stage, std::optional<Address> chosen, const std::vector<Address>& only) {
+  return Casting(stage).cast(chosen, only);
+}
 
 }  // namespace memlane::scene

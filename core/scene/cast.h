@@ -60,8 +60,9 @@ struct Cast {
   std::array<std::size_t, kColumnCount> leftOut{};
 };
 
-/// `chosen` is a byte of a block that the user asked to see.
-Cast castOf(const Stage& stage, std::optional<Address> chosen);
+/// `chosen` is a byte of a block that the user asked to see. Unless `only` is empty, it has a byte of every block
+/// shown.
+Cast castOf(const Stage& stage, std::optional<Address> chosen, const std::vector<Address>& only = {});
 
 /// What to write beneath an item.
 std::vector<Remark> remarksOn(const Stage& stage, const Item& item);

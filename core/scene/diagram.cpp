@@ -194,14 +194,20 @@ class BoxDrawing {
   Shapes text_;
 };
 
+Stage stageFor(const Recording& recording, StepIndex step, const View& view) {
+  Stage stage(recording, step, view.stableAddresses);
+  if (view.hidesOutcome) stage.hideOutcome();
+  return stage;
+}
+
 }  // namespace
 
 Diagram::Diagram(std::shared_ptr<const Recording> recording, StepIndex step, const View& view, const Measurer& measurer)
     : recording_(std::move(recording)),
       measurer_(measurer),
-      stage_(*recording_, step, view.stableAddresses),
+      stage_(stageFor(*recording_, step, view)),
       caption_(captionOf(stage_)),
-      cast_(castOf(stage_, view.chosen)),
+      cast_(castOf(stage_, view.chosen, view.only)),
       arrangement_(arrange(stage_, cast_, measurer, view.room, view.trueScale)) {
   if (view.fillsRoom) {
     Size& size = arrangement_.size;

@@ -13,6 +13,8 @@ struct View {
   bool stableAddresses = false;
   bool trueScale = false;         ///< padding is not folded
   std::optional<Address> chosen;  ///< a byte of a block to show large, whatever the step touches
+  std::vector<Address> only;      ///< a byte of each block to show, and no others; empty to let the step choose
+  bool hidesOutcome = false;      ///< nothing at time 0 gives away what the step will do
   bool operator==(const View&) const = default;
 };
 

@@ -47,12 +47,24 @@ Stage::Stage(const Recording& recording, StepIndex index, bool stableAddresses)
   }
 }
 
+void Stage::hideOutcome() {
+  if (finding_ != nullptr) participants_ = finding_->subjects;
+  for (const Mark& mark : marks_) participants_.push_back(mark.owner);
+  std::erase_if(participants_, [&](Address byte) { return moment(Phase::Before).blockAt(byte) == nullptr; });
+  replay::Step standIn{.call = step().call, .result = trace::Result{}};
+  if (standIn.as<trace::Launch>() == nullptr) standIn.call.action = trace::OtherCall{};
+  standIn_ = std::move(standIn);
+  finding_ = nullptr;
+  marks_.clear();
+}
+
 bool Stage::crashesInside() const {
   return !step().result && index_ + 1 < history().stepCount() &&
          history().step(index_ + 1).as<trace::Crash>() != nullptr;
 }
 
 const trace::Copy* Stage::copy() const {
+  if (standIn_) return nullptr;
   const auto* access = step().as<trace::HostAccess>();
   const StepIndex shown = access != nullptr && access->cause != 0 ? history().stepOf(access->cause) : index_;
   return shown < history().stepCount() ? history().step(shown).as<trace::Copy>() : nullptr;

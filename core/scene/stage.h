@@ -32,10 +32,13 @@ class Stage {
  public:
   Stage(const Recording& recording, StepIndex index, bool stableAddresses = false);
 
+  /// Keeps who takes part in the step and forgets what it does to them, for a picture that asks what will happen.
+  void hideOutcome();
+
   [[nodiscard]] const Recording& recording() const { return *recording_; }
   [[nodiscard]] const replay::History& history() const { return recording_->history; }
   [[nodiscard]] StepIndex index() const { return index_; }
-  [[nodiscard]] const replay::Step& step() const { return history().step(index_); }
+  [[nodiscard]] const replay::Step& step() const { return standIn_ ? *standIn_ : history().step(index_); }
   [[nodiscard]] const rules::Finding* finding() const { return finding_; }
   /// Whether the step shows an error or a warning.
   [[nodiscard]] bool showsMistake() const { return finding_ != nullptr && finding_->severity != rules::Severity::Note; }
@@ -44,6 +47,8 @@ class Stage {
   /// The step's own copy, or the one that a doubtful host access goes back to; else null.
   [[nodiscard]] const trace::Copy* copy() const;
   [[nodiscard]] const std::vector<Mark>& marks() const { return marks_; }
+  /// With the outcome hidden, a byte of each block that takes part; else empty.
+  [[nodiscard]] const std::vector<Address>& participants() const { return participants_; }
   [[nodiscard]] const AddressBook& addresses() const { return addresses_; }
 
   [[nodiscard]] const replay::Moment& moment(Phase phase) const { return momentAt({index_, phase}); }
@@ -71,6 +76,8 @@ class Stage {
   const rules::Finding* finding_;
   AddressBook addresses_;
   std::vector<Mark> marks_;
+  std::optional<replay::Step> standIn_;
+  std::vector<Address> participants_;
   mutable std::map<replay::When, replay::Moment> moments_;
 };
 

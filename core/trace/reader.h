@@ -21,6 +21,8 @@ class Reader {
   void readRecords(const std::function<void(Record&&)>& receive);
   /// The bytes of a chunk that readRecords has passed; empty for any other id. Safe to call from several threads.
   [[nodiscard]] Bytes chunk(ChunkId id) const;
+  /// The whole file, as it was opened.
+  [[nodiscard]] std::span<const std::uint8_t> file() const { return file_; }
 
  private:
   struct Frame {

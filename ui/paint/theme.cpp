@@ -7,7 +7,7 @@ namespace {
 
 // Hues are those of Okabe and Ito, which stay apart for the common kinds of colour blindness.
 // In order: text, muted, faint, card, host, device, managed, pointer, moving, wrong.
-constexpr std::array<Theme, 3> kThemes{{
+constexpr std::array<Theme, 4> kThemes{{
     {"light",
      0xf4f6f8,
      {{{0x1a2230, 0xe9edf2},
@@ -44,6 +44,18 @@ constexpr std::array<Theme, 3> kThemes{{
        {0x333333, 0xffffff},
        {0x666666, 0xdddddd},
        {0x000000, 0xb5b5b5}}}},
+    {"contrast",  // for a projector in a bright room, which loses pale fills and thin grey lines
+     0xffffff,
+     {{{0x000000, 0xdddddd},
+       {0x1c1c1c, 0xffffff},
+       {0x555555, 0xffffff},
+       {0x444444, 0xffffff},
+       {0x00408a, 0xb0d6fa},
+       {0x004d36, 0xa4e6c8},
+       {0x7a1654, 0xf5bde0},
+       {0x431a99, 0xd3c2fa},
+       {0x7d4b00, 0xffd84d},
+       {0xa31800, 0xffa98c}}}},
 }};
 
 }  // namespace
@@ -51,7 +63,8 @@ constexpr std::array<Theme, 3> kThemes{{
 const Theme& themeNamed(std::string_view name) {
   const auto* theme = std::ranges::find(kThemes, name, &Theme::name);
   if (theme == kThemes.end()) {
-    throw std::invalid_argument("there is no theme called " + std::string(name) + "; use light, dark or print");
+    throw std::invalid_argument("there is no theme called " + std::string(name) +
+                                "; use light, dark, print or contrast");
   }
   return *theme;
 }

@@ -23,7 +23,7 @@ struct Theme {
   [[nodiscard]] QColor border() const { return line(scene::Tone::Card); }
 };
 
-/// "light", "dark" or "print". Throws std::invalid_argument for any other.
+/// "light", "dark", "print" or "contrast". Throws std::invalid_argument for any other.
 const Theme& themeNamed(std::string_view name);
 
 }  // namespace memlane::ui

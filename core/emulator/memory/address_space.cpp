@@ -68,6 +68,11 @@ const Block* AddressSpace::allocate(MemoryKind kind, std::uint64_t size, Rows ro
   Arena& arena = arenaFor(kind);
   const std::optional<Address> address = arena.allocate(footprint);
   if (!address) return nullptr;
+  // A GPU hides the holes between blocks by mapping pages. A device of one page cannot, and so shows fragmentation.
+  if (takesCapacity(kind) && capacity_ <= Arena::kPageSize && *address + footprint > arena.start() + capacity_) {
+    arena.release({*address, footprint});
+    return nullptr;
+  }
   if (takesCapacity(kind)) used_ += footprint;
   return add(std::unique_ptr<Block>(
       new Block{{*address, size}, kind, rows, std::move(name), arena.bytesAt(*address), {size, !takesCapacity(kind)}}));

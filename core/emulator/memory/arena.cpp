@@ -30,6 +30,8 @@ Arena::Arena(Mapping backing, std::optional<Mapping> reservation)
       addresses_(reservation_ ? reservation_->range() : backing_.range()),
       free_(withoutMargins(addresses_)) {}
 
+Address Arena::start() const { return withoutMargins(addresses_).address; }
+
 std::optional<Address> Arena::allocate(std::uint64_t size) {
   const std::optional<Address> address = free_.take(size);
   if (address) backing_.zero(offsetOf(*address), size);

@@ -24,6 +24,8 @@ class Arena {
   std::optional<Address> allocate(std::uint64_t size);
   void release(layout::Range range);
 
+  /// Where the first block goes.
+  [[nodiscard]] Address start() const;
   [[nodiscard]] bool contains(Address address) const { return addresses_.contains(address); }
   [[nodiscard]] std::uint8_t* bytesAt(Address address) const { return backing_.data() + offsetOf(address); }
 

@@ -56,6 +56,7 @@ Verdict onStep(const Inquiry& inquiry) {
     const std::uint64_t used = bytesInUse(inquiry, blocks);
     claim.finding.message += fmt::format(", but {} of the device's {} are taken by {}", sized(used), sized(capacity),
                                          counted(blocks, "earlier block"));
+    if (used + size <= capacity) claim.finding.message += ", and no free piece is that large";
     claim.finding.help = "free the blocks that are no longer needed, or allocate less; and check what the call returns";
   }
   claim.finding.subjects = {request->holder};
