@@ -37,18 +37,26 @@ trace::Crash describe(const FatalSignal& fatal, const std::vector<WalkedFrame>& 
   return crash;
 }
 
-}  // namespace
-
-void recordCrash(const FatalSignal& fatal) {
+template <class Describe>
+void recordLastStep(std::string_view name, ucontext_t* context, const Describe& describeAt) {
   static std::atomic_flag recorded;
   Session* session = recording();
   if (session == nullptr) return;
   const Entry entry;
-  const auto frames = walkStack(fatal.context);
+  const auto frames = walkStack(context);
   const Lock lock;
   if (recorded.test_and_set() || !claimForFault(*session)) return;
-  const trace::Action crash = describe(fatal, frames);
-  writeHostStep(*session, {"crash", crash}, session->sites.intern(frames, 0), session->budget, true);
+  writeHostStep(*session, {name, describeAt(frames)}, session->sites.intern(frames, 0), session->budget, true);
+}
+
+}  // namespace
+
+void recordCrash(const FatalSignal& fatal) {
+  recordLastStep("crash", fatal.context, [&](const auto& frames) { return describe(fatal, frames); });
+}
+
+void recordStop(ucontext_t* context) {
+  recordLastStep("stopped", context, [](const auto& /*frames*/) { return trace::OtherCall{}; });
 }
 
 }  // namespace memlane::record

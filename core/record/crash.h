@@ -13,4 +13,7 @@ struct FatalSignal {
 /// Writes the crash as the last step. Call it from the signal's handler, on the thread that it struck.
 void recordCrash(const FatalSignal& fatal);
 
+/// Likewise for the place where memlane has stopped the program.
+void recordStop(ucontext_t* context);
+
 }  // namespace memlane::record

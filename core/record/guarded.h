@@ -3,11 +3,24 @@
 #pragma once
 
 #include <atomic>
+#include <csignal>
 
 #include "core/record/thread_state.h"
 #include "core/trace/calls.h"
 
 namespace memlane::record {
+
+/// A fault ends the program at once where its signal is blocked, as it is in some programs' threads.
+class FaultsUnblocked {
+ public:
+  FaultsUnblocked();
+  FaultsUnblocked(const FaultsUnblocked&) = delete;
+  FaultsUnblocked& operator=(const FaultsUnblocked&) = delete;
+  ~FaultsUnblocked();
+
+ private:
+  sigset_t previous_{};
+};
 
 /// Returns false if `work` faulted. It is then abandoned where it stood, so it must hold nothing.
 template <class Work>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <csignal>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -12,6 +13,9 @@ namespace memlane::record {
 
 /// Names the environment variable that holds the path of the shared memory.
 inline constexpr const char* kRingVariable = "MEMLANE_RING";
+
+/// Once it has asked a program to stop, memlane sends this, to learn where the host's code is.
+inline constexpr int kStopSignal = SIGABRT;
 
 /// The first page of the shared memory. The rest holds messages, each after its length.
 struct RingHeader {

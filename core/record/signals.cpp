@@ -78,6 +78,12 @@ bool isInProgramsHandler() {
 void onFatalSignal(int signal, siginfo_t* info, void* context) {
   const bool isFault = info->si_code > 0;
   if (isFault && thisThread.faultExit != nullptr) siglongjmp(*thisThread.faultExit, 1);
+  if (signal == kStopSignal && info->si_code == SI_USER && stopRequested()) {
+    // A call that is under way says where the program is, and the recorder's own work is soon over.
+    if (thisThread.privateDepth > 0 || thisThread.openCalls > 0) return;
+    recordStop(static_cast<ucontext_t*>(context));
+    stopNow();
+  }
   const auto handler = programsActions[signal].sa_handler;
   if (handler == SIG_IGN && !isFault) return;
   const bool isNested = beingHandled.info != info && isInProgramsHandler();
@@ -128,7 +134,7 @@ void catchFatalSignals(Address endOfMainStack) {
 
   SignalAction action{};
   action.sa_sigaction = onFatalSignal;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;  // looking at a crash may fault in its turn
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_NODEFER;  // looking at a crash may fault in its turn
   for (const int signal : kFatalSignals) __sigaction(signal, &action, &programsActions[signal]);
   catching = true;
 }

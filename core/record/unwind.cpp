@@ -54,6 +54,7 @@ void findLastBase(WalkedFrame& last) {
 }
 
 void walkFrom(Walk& walk) {
+  const FaultsUnblocked unblocked;
   walk.frames.reserve(kMostFrames);
   survives([&] { _Unwind_Backtrace(visit, &walk); });
   if (!walk.frames.empty()) findLastBase(walk.frames.back());

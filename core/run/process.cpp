@@ -51,7 +51,12 @@ class Supervisor {
     while (!child.status()) {
       if (!exchange()) pause();
       considerStopping();
-      if (askedToStop_ && Clock::now() - *askedToStop_ > kGrace) child.kill();
+      const auto sinceAsked = askedToStop_ ? Clock::now() - *askedToStop_ : Clock::duration::zero();
+      if (sinceAsked > kGrace) {
+        child.kill();
+      } else if (sinceAsked > kGrace / 2 && source_.header().attached > 0) {
+        kill(child.id(), record::kStopSignal);  // so no kernel is running
+      }
     }
     if (options_.catchesInterrupts && InterruptCatcher::caught()) result_.outcome = trace::Outcome::Interrupted;
     source_.finish();

@@ -72,6 +72,10 @@ TEST(Crash, TheProgramsOwnHandlerDecidesWhetherItIsOne) {
   EXPECT_THAT(recovers.actions<Crash>(), IsEmpty());
 }
 
+TEST(Crash, TheRecorderCausesNoneWhereSignalsAreBlocked) {
+  EXPECT_EQ(Recording("badCallWithSignalsBlocked").result.exit, 0);
+}
+
 TEST(Ending, AThreadMayExit) {
   const Recording run("exitFromThread");
   EXPECT_EQ(run.result.exit, 5);

@@ -80,6 +80,15 @@ TEST(Process, AnEndlessProgramIsKilledAtTheTimeout) {
   EXPECT_FALSE(result.exit || result.signal);
 }
 
+TEST(Process, AnEndlessLoopOnTheHostSaysWhereItIs) {
+  auto options = Recording::optionsFor("endlessBeforeCuda");
+  options.timeout = 500ms;
+  const Recording run(options);
+  ASSERT_THAT(run.calls, ElementsAre(Field(&trace::Call::name, "new"), Field(&trace::Call::name, "stopped")));
+  EXPECT_TRUE(run.captured(run.calls.back()));
+  EXPECT_EQ(run.output, "started");
+}
+
 TEST(Process, AKernelShowsProgressAndIsAskedToStopFirst) {
   std::stop_source stop;
   auto options = Recording::optionsFor("longKernel");

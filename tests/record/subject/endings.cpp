@@ -107,6 +107,13 @@ SCENARIO(handlerRecovers) {
   call();
 }
 
+SCENARIO(badCallWithSignalsBlocked) {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, nullptr);
+  record::endCall({record::beginCall("fill", trace::Fill{{8, 64}}), 1});
+}
+
 SCENARIO(exitFromThread) {
   call();
   std::thread([] {
@@ -124,6 +131,11 @@ SCENARIO(killed) {
 SCENARIO(endless) {
   call();
   for (;;) pause();
+}
+
+SCENARIO(endlessBeforeCuda) {
+  std::printf("started");
+  for (int* count = new int; opaque(true);) ++*count;
 }
 
 SCENARIO(manyCalls) {
