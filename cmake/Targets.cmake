@@ -7,17 +7,17 @@ function(memlane_library name)
   target_link_libraries(memlane_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
-# memlane_test(NAME SOURCES ... LINK ... [SUFFIX TEXT]): the GoogleTest program NAME_test, with its tests labelled NAME.
+# memlane_test(NAME SOURCES ... LINK ... [SUFFIX TEXT] [PROPERTIES ...]): the GoogleTest program NAME_test, labelled NAME.
 # The suffix tells apart tests that are built twice.
 function(memlane_test name)
-  cmake_parse_arguments(arg "" "SUFFIX" "SOURCES;LINK" ${ARGN})
+  cmake_parse_arguments(arg "" "SUFFIX" "SOURCES;LINK;PROPERTIES" ${ARGN})
   add_executable(${name}_test ${arg_SOURCES})
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_options(${name}_test PRIVATE -O0)  # test code takes far longer to optimise than to run
   target_link_libraries(${name}_test PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_SUFFIX "${arg_SUFFIX}"
-    PROPERTIES LABELS ${name})
+    PROPERTIES LABELS ${name} ${arg_PROPERTIES})
 endfunction()
 
 # memlane_benchmark(NAME (SOURCES ... [LINK ...] | SCRIPT FILE)): a program that `./run bench NAME` runs, with the built

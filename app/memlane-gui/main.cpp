@@ -70,12 +70,12 @@ int showWindow(const std::string& file, char** argv) {
 int main(int argc, char** argv) {
   QCoreApplication::setOrganizationName("memlane");
   QCoreApplication::setApplicationName("memlane");
+  QGuiApplication::setDesktopFileName("memlane");
   CLI::App app("memlane's window and its figures", "memlane");
   app.require_subcommand(0, 1);
   Arguments arguments;
   app.add_subcommand("open", "Show a source, a project's folder or a trace in the window")
       ->add_option("file", arguments.file)
-      ->required()
       ->check(CLI::ExistingPath);
   const CLI::App* exporting = addExport(app, arguments);
   try {

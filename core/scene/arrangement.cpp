@@ -30,7 +30,7 @@ constexpr std::size_t kAll = std::numeric_limits<std::size_t>::max();
 constexpr std::array<Level, 12> kLevels{{{14, 6, 4, kAll, kAll},
                                          {14, 6, 0, kAll, kAll},
                                          {12, 4, 0, 6, kAll},
-                                         {10, 4, 0, 3, kAll},
+                                         {11, 4, 0, 3, kAll},
                                          {10, 3, 0, 0, kAll},
                                          {9, 0, 0, 0, kAll},
                                          {8, 0, 0, 0, kAll},
@@ -187,7 +187,7 @@ class Arranger {
     const std::size_t first = std::max<std::size_t>(breadth.firstLevel, stage_.showsMistake() ? 1 : 0);
     for (std::size_t level = first; level < kLevels.size(); ++level) {
       pile = pileOf(items, leftOut, kLevels.at(level), breadth.columns);
-      pile.loss = static_cast<double>(level - first);
+      pile.loss = static_cast<double>(std::max<std::size_t>(level, 1) - 1);
       if (fits(pile)) break;
     }
     return pile;

@@ -52,7 +52,11 @@ bool isDrawn(const Box& box, const Face& face) {
   return face.link->state == PointerState::Valid || face.link->state == PointerState::Dangling;
 }
 
-bool matters(const Arrow& arrow) { return arrow.from->item->rank != Rank::Rest && arrow.to->item->rank != Rank::Rest; }
+bool matters(const Arrow& arrow) {
+  const Item& from = *arrow.from->item;
+  const Item& to = *arrow.to->item;
+  return from.rank != Rank::Rest && to.rank != Rank::Rest && (!to.isAside || from.rank == Rank::Touched);
+}
 
 void requestPointers(const Arrangement& arrangement, const Box& box, const Cell& cell, std::vector<Request>& requests) {
   for (std::size_t phase = 0; phase < cell.faces.size(); ++phase) {
@@ -117,8 +121,16 @@ std::optional<Request> requestCopy(const Stage& stage, const Arrangement& arrang
   const Box* from = boxAt(arrangement, copy->source.address);
   const Box* to = boxAt(arrangement, copy->destination.address);
   if (from == nullptr || to == nullptr) return std::nullopt;
-  return Request{
+  Request request{
       {from, to}, portsForBytes(*from, copy->source, pointers), portsForBytes(*to, copy->destination, pointers)};
+  // Rows that are nearly level get a straight arrow. The first two ports lie off the middle of their row already.
+  for (std::size_t i = 2; i < request.ends.size(); ++i) {
+    double& y = request.ends[i].point.y;
+    const auto level =
+        std::ranges::find_if(request.starts, [&](const Port& start) { return std::abs(start.point.y - y) < 7; });
+    if (level != request.starts.end()) y = level->point.y;
+  }
+  return request;
 }
 
 /// An arrow stops at the edge of its row. From there a thin line follows the row's top to the very byte.

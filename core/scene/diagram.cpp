@@ -55,7 +55,18 @@ class BoxDrawing {
     const bool isGone = item_.kind == Item::Kind::Freed || item_.kind == Item::Kind::Nowhere;
     const Stroke stroke = isGone ? Stroke::Dashed : Stroke::Thin;
     (face.tone == Tone::Wrong ? wrong_ : ground_)
-        .emplace_back(Panel{cell.rect, face.tone, face.fill, stroke, face.pattern, radius()});
+        .emplace_back(
+            Panel{cell.rect, face.tone, face.fill, stroke, cell.name.empty() ? face.pattern : Pattern::None, radius()});
+    if (cell.name.empty() || face.pattern == Pattern::None) return;
+    // A pattern keeps clear of the words.
+    const double left = cell.rect.x + kCellInset + measurer_.width(cell.name, Font::SmallCode) + 2;
+    const double right =
+        cell.rect.right() - 2 - (face.text.empty() ? 0 : kCellInset + measurer_.width(face.text, Font::Code));
+    ground_.emplace_back(Panel{{left, cell.rect.y + 1, right - left, cell.rect.height - 1},
+                               face.tone,
+                               Fill::None,
+                               Stroke::None,
+                               face.pattern});
   }
 
   void drawFold(const Cell& cell) {
@@ -98,7 +109,7 @@ class BoxDrawing {
                 wrong ? Tone::Wrong : Tone::Moving,
                 Fill::Soft,
                 cell.outside && !numbersRows_ ? Stroke::None : Stroke::Thin,
-                numbersRows_ ? Pattern::None : face.pattern,
+                numbersRows_ || !cell.name.empty() ? Pattern::None : face.pattern,
                 radius()};
     if (wrong || numbersRows_ || (mark.kind == Mark::Kind::Written && !mark.ghost))
       (wrong ? wrong_ : marks_).emplace_back(panel);

@@ -188,8 +188,9 @@ class Table {
     if (box_.isToScale) return;
     double widest = kNarrowestCell;
     for (std::size_t i = 0; i < box_.cells.size(); ++i) {
-      if (box_.cells[i].role != Cell::Role::Value) continue;
       TableColumn& column = columns_[places_[i].second];
+      if (box_.cells[i].role != Cell::Role::Value && (box_.cells[i].role == Cell::Role::Fold || column.header.empty()))
+        continue;
       column.width = std::max({column.width, kNarrowestCell, workshop_.widthFor(box_.cells[i]) - 4,
                                std::ceil(workshop_.measurer.width(column.header, Font::SmallCode)) + 4});
       widest = std::max(widest, column.width);

@@ -124,7 +124,7 @@ AddressBook::AddressBook(const replay::History& history, StepIndex step, bool st
 
 std::string AddressBook::text(Address address, const replay::Allocation* allocation, MemoryKind kind) const {
   constexpr Address kLastSixDigits = 0xffffff;
-  if (!stable_) return fmt::format("…{:06x}", address & kLastSixDigits);
+  if (!stable_) return fmt::format("{:.2}…{:04x}", fmt::format("{:x}", address), address & 0xffffU);
   Address shown = 0x4000 + (address - firstGlobal_);
   if (allocation != nullptr) {
     shown = bases_.at(allocation - history_->allocations().data()) + (address - allocation->range.address);

@@ -83,7 +83,11 @@ class ShapePainter {
         painter_.drawRect(rect);
       }
     };
-    const QPen pen = penOf(theme_.line(panel.tone), panel.stroke);
+    QPen pen = penOf(theme_.line(panel.tone), panel.stroke);
+    if (isRaster_ && panel.radius == 0) {
+      pen.setCosmetic(true);
+      pen.setWidth(std::max(qRound(pen.widthF() * painter_.deviceTransform().m11()), 1));
+    }
     if (panel.pattern == Pattern::None) return outline(pen, panel.fill == Fill::None ? QBrush() : QBrush(fill));
     if (panel.fill != Fill::None) outline(Qt::NoPen, fill);
     paintPattern(panel.pattern, rect);

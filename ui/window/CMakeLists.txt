@@ -11,3 +11,5 @@ memlane_embed(memlane_window icons
   FILES
     arrow-repeat.svg check-circle-fill.svg exclamation-circle-fill.svg graph-up.svg pause-fill.svg play-fill.svg
     search.svg skip-end-fill.svg skip-start-fill.svg sliders.svg three-dots-vertical.svg)
+qt_add_resources(memlane_window application PREFIX /application
+  BASE ${PROJECT_SOURCE_DIR}/resources/desktop FILES ${PROJECT_SOURCE_DIR}/resources/desktop/memlane.svg)

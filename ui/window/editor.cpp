@@ -72,10 +72,12 @@ Editor::Editor(QString name, QString path, const QByteArray& saved)
   setTabWidth(4);
   setExtraAscent(2);
   setExtraDescent(2);
-  setWrapMode(WrapWord);
-  setWrapIndentMode(WrapIndentIndented);
+  setWrapMode(WrapWhitespace);
+  setWrapIndentMode(WrapIndentFixed);
+  setWrapVisualFlags(WrapFlagNone, WrapFlagNone, 8);
   setEolMode(saved.contains("\r\n") ? EolWindows : EolUnix);
   for (const Marker marker : {StepMarker, WrongMarker, ErrorMarker}) markerDefine(Background, marker);
+  SendScintilla(SCI_SETVISIBLEPOLICY, VISIBLE_SLOP | VISIBLE_STRICT, 6);
   takeTheme();
 
   replaceRange(0, 0, saved);
@@ -87,6 +89,10 @@ Editor::Editor(QString name, QString path, const QByteArray& saved)
   connect(this, &QsciScintilla::textChanged, &draftTimer_, qOverload<>(&QTimer::start));
   connect(this, &QsciScintilla::marginClicked, this,
           [this](int /*margin*/, int line) { Q_EMIT lineClicked(line + 1); });
+}
+
+Editor::~Editor() {
+  if (draftTimer_.isActive()) keepDraft();
 }
 
 QByteArray Editor::contents() const { return bytes(0, length()).left(length()); }
@@ -137,15 +143,23 @@ void Editor::markStep(int line, bool isWrong) {
   markerDeleteAll(StepMarker);
   markerDeleteAll(WrongMarker);
   if (line <= 0 || line > lines()) return;
-  int last = line - 1;
-  for (qsizetype open = 0; last < lines(); ++last) {
+  qsizetype open = 0;
+  for (int last = line - 1; last < lines(); ++last) {
     markerAdd(last, isWrong ? WrongMarker : StepMarker);
     open += text(last).count('(') - text(last).count(')');
     if (open <= 0 || last - line >= kLongestStatement) break;
   }
-  SendScintilla(SCI_SETYCARETPOLICY, CARET_SLOP | CARET_STRICT | CARET_EVEN, 3);
-  if (!hasFocus()) SendScintilla(SCI_SCROLLRANGE, positionFromLineIndex(last, 0), positionFromLineIndex(line - 1, 0));
-  SendScintilla(SCI_SETYCARETPOLICY, CARET_EVEN, 0L);
+  showMark();
+}
+
+void Editor::showMark() {
+  const int line = markerFindNext(0, (1U << StepMarker) | (1U << WrongMarker));
+  if (line >= 0 && !hasFocus()) ensureLineVisible(line);
+}
+
+void Editor::resizeEvent(QResizeEvent* event) {
+  QsciScintilla::resizeEvent(event);
+  showMark();
 }
 
 void Editor::showError(int line, const QString& message) {

@@ -11,6 +11,7 @@ class Editor : public QsciScintilla {
   Q_OBJECT
 
  public:
+  ~Editor() override;
   /// `name` is the path that the compiler is given. `path` is empty for text that came from a trace, or is new.
   Editor(QString name, QString path, const QByteArray& saved);
 
@@ -38,10 +39,12 @@ class Editor : public QsciScintilla {
   void lineClicked(int line);
 
  protected:
+  void resizeEvent(QResizeEvent* event) override;
   void changeEvent(QEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
 
  private:
+  void showMark();
   void takeTheme();
   void keepDraft();
 

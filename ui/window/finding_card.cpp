@@ -36,7 +36,7 @@ FindingCard::FindingCard(Cursor& cursor, QWidget* parent)
       apply_(buttonFor(ui::addAction(*this, "Apply and run again", QKeySequence("Ctrl+Shift+R"),
                                      [this] { Q_EMIT fixWanted(*finding_->fix); }),
                        "primary")),
-      show_(buttonFor(ui::addAction(*this, "Show me", {}, [this] { cursor_.animate(finding_->step); }))) {
+      show_(buttonFor(ui::addAction(*this, "Play it again", {}, [this] { cursor_.animate(finding_->step); }))) {
   setAccessibleName("Finding");
   message_->setObjectName("message");
   for (QLabel* label : {message_, notes_, help_, fix_}) {
@@ -94,7 +94,10 @@ void FindingCard::refresh() {
 void FindingCard::showFinding(const scene::Recording& recording) {
   constexpr std::size_t kMostNotes = 3;
   const bool isError = finding_->severity == rules::Severity::Error;
-  setRole(*this, isError ? "error" : "warning");
+  const bool isHere = finding_->step == cursor_.step();
+  setRole(*this, !isHere ? "elsewhere" : isError ? "error" : "warning");
+  show_->defaultAction()->setText(isHere ? "Play it again" : QString("Go to step %1").arg(finding_->step + 1));
+  show_->setAccessibleName(show_->text());
   badge_->setPixmap(
       iconOf("exclamation-circle-fill", isError ? scene::Tone::Wrong : scene::Tone::Moving).pixmap(kBadgeSize));
   message_->setText(qString(finding_->message));

@@ -71,6 +71,7 @@ void Inspector::present(const scene::Inspection& inspection) {
   name->setObjectName("selectedName");
   name->setFont(fontOf(scene::Font::Name));
   auto* heading = new QHBoxLayout;
+  heading->setSpacing(10);
   heading->addWidget(name);
   heading->addWidget(plainLabel("muted", qString(inspection.description)), 1);
   layout->addWidget(plainLabel("section", "SELECTED BYTES"), 0, 0, 1, 2);

@@ -60,6 +60,7 @@ MainWindow::MainWindow()
       exporting_(
           [this](const QString& message) { QMessageBox::warning(this, "Export", Qt::convertFromPlainText(message)); }) {
   applyTheme(QSettings().value("theme", "system").toString().toStdString());
+  setWindowIcon(QIcon(":/application/memlane.svg"));
   setAcceptDrops(true);
   auto* content = new QWidget;
   auto* layout = new QVBoxLayout(content);

@@ -34,7 +34,7 @@ class ProgramPage : public Page {
   void find();
   void retitle();
 
-  Runner runner_;
+  Runner runner_{this};
   QString name_;
   QString traceBeingOpened_;
   SourcePane* sources_;

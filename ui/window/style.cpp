@@ -21,7 +21,8 @@ const Theme* theme = &themeNamed("light");
 
 constexpr const char* kStyleSheet = R"(
 QMainWindow, QDialog { background: @ground; }
-[role=bar], [role=side] { background: @card; }
+[role=bar], [role=side], [role=foot] { background: @card; }
+[role=foot] { border-top: 1px solid @border; }
 QFrame[role=bar] { border-bottom: 1px solid @border; }
 QSplitter::handle { background: @border; }
 QLabel[role=section] { color: @muted; font-size: 11px; font-weight: 600; }
@@ -29,7 +30,8 @@ QLabel[role=muted] { color: @muted; }
 QLabel[role=heading] { font-size: 15px; font-weight: 600; }
 QLabel[role=code], QPlainTextEdit { font-family: "JetBrains Mono"; font-size: 12px; }
 QLabel[role=origin] { font-family: "JetBrains Mono"; font-size: 12px; color: @muted; }
-QFrame[role=error], QFrame[role=warning], QFrame[role=card] { background: @card; border-radius: 9px; }
+QFrame[role=elsewhere] { border: 2px solid @border; }
+QFrame[role=error], QFrame[role=warning], QFrame[role=elsewhere], QFrame[role=card] { background: @card; border-radius: 9px; }
 QFrame[role=error] { border: 2px solid @wrong; }
 QFrame[role=warning] { border: 2px solid @moving; }
 QFrame[role=card] { border: 1px solid @border; }
@@ -134,6 +136,7 @@ QLabel* plainLabel(const char* role, const QString& text) {
 }
 
 void setRole(QWidget& widget, const char* role) {
+  if (widget.property("role") == role) return;
   widget.setProperty("role", role);
   widget.style()->unpolish(&widget);
   widget.style()->polish(&widget);

@@ -101,7 +101,7 @@ class Track : public QWidget {
 }  // namespace
 
 Timeline::Timeline(Cursor& cursor, QWidget* parent) : QWidget(parent) {
-  setProperty("role", "side");
+  setProperty("role", "foot");
   setAttribute(Qt::WA_StyledBackground);
   QAction* back = ui::addAction(*this, "Previous step", QKeySequence("Shift+F10"), [&cursor] { cursor.stepBack(); });
   QAction* play = ui::addAction(*this, "Play or pause", QKeySequence("F9"),

@@ -1,0 +1,156 @@
+#include "core/scene/diagram.h"
+
+#include <gmock/gmock.h>
+
+#include "core/scene/address_map.h"
+#include "core/scene/closeup.h"
+#include "core/scene/inspection.h"
+#include "tests/scene/even_measurer.h"
+#include "tests/support/trace_script.h"
+
+namespace memlane::scene {
+namespace {
+
+using ::testing::Contains;
+using ::testing::HasSubstr;
+using ::testing::IsSupersetOf;
+using ::testing::Not;
+using testing::textsOf;
+
+constexpr Address kHost = 0x7ffc1000;
+constexpr Address kDevice = 0x7f0000000000;
+
+/// main has `int h[4]` and `int* d`.
+class Scripted : public ::testing::Test {
+ protected:
+  Scripted() {
+    using trace::TypeKind;
+    script.add(trace::Source{1, "main.cu", ""});
+    script.add(trace::Type{.id = 1, .kind = TypeKind::Signed, .name = "int", .size = 4});
+    script.add(trace::Type{.id = 2, .kind = TypeKind::Array, .name = "int[4]", .size = 16, .target = 1, .count = 4});
+    script.add(trace::Type{.id = 3, .kind = TypeKind::Pointer, .name = "int*", .size = 8, .target = 1});
+    script.add(
+        trace::Stack{1, {{"main", {1, 9}, {kHost, 64}, {{"h", 2, kHost, {1, 2}}, {"d", 3, kHost + 16, {1, 3}}}}}});
+  }
+
+  void seeVariables(const std::vector<int>& h, Address d = kDevice) {
+    for (const Phase phase : {Phase::Before, Phase::After}) {
+      script.see(phase, kHost, h);
+      script.see(phase, kHost + 16, std::vector{d});
+    }
+  }
+
+  /// Copies h to the start of the device's block.
+  void upload() {
+    script.call("cudaMemcpy", trace::Copy{{kDevice, 16}, {kHost, 16}, trace::Direction::HostToDevice});
+    seeVariables({11, 22, 33, 44});
+    script.see(Phase::After, kDevice, std::vector{11, 22, 33, 44});
+  }
+
+  std::shared_ptr<const Recording> finish() {
+    script.finish();
+    return Recording::open(script.path());
+  }
+
+  testing::TraceScript script;
+  testing::EvenMeasurer measurer;
+};
+
+const Cell& cellAt(const Diagram& diagram, Address address) {
+  return boxAt(diagram.arrangement(), address)->cellNear(address);
+}
+
+TEST_F(Scripted, TellsZerosFromBytesNeverWrittenAndBytesNotRecorded) {
+  script.allocate({kDevice, 24});
+  script.call("cudaMemcpy", trace::Copy{{kDevice, 16}, {kHost, 16}, trace::Direction::HostToDevice});
+  script.see(Phase::After, kHost + 16, std::vector{kDevice});
+  script.see(Phase::After, kDevice, std::vector{0});
+  const Diagram diagram(finish(), 1, {}, measurer);
+  EXPECT_EQ(cellAt(diagram, kDevice).face(Phase::After).text, "0");
+  EXPECT_EQ(cellAt(diagram, kDevice + 4).face(Phase::After).pattern, Pattern::NotRecorded);
+  EXPECT_EQ(cellAt(diagram, kDevice + 16).face(Phase::After).pattern, Pattern::NeverWritten);
+  EXPECT_EQ(cellAt(diagram, kDevice + 16).face(Phase::After).text, "");
+}
+
+TEST_F(Scripted, ACopyLandsPieceByPieceFromItsSourceToItsDestination) {
+  script.allocate({kDevice, 16});
+  upload();
+  const Diagram diagram(finish(), 1, {}, measurer);
+  const auto shown = [&](double time, const char* text) {
+    return std::ranges::count(textsOf(diagram.draw(time)), text);
+  };
+  EXPECT_EQ(shown(0, "11"), 1);
+  EXPECT_EQ(shown(0.25, "11"), 2);  // at its source, and in flight
+  EXPECT_EQ(shown(0.25, "44"), 1);
+  EXPECT_EQ(shown(1, "44"), 2);
+
+  const auto inFlight = [&](double time) { return std::get<Label>(diagram.draw(time).back()).rect.centre(); };
+  EXPECT_TRUE(cellAt(diagram, kHost + 4).rect.contains(inFlight(0.001)));
+  EXPECT_TRUE(cellAt(diagram, kDevice + 4).rect.contains(inFlight(0.499)));
+}
+
+TEST_F(Scripted, APointerIntoABlockIsMarkedAtItsVeryByte) {
+  script.allocate({kDevice, 16});
+  script.call("cudaMemset", trace::Fill{{kDevice, 16}});
+  seeVariables({1, 2, 3, 4}, kDevice + 4);
+  const Diagram diagram(finish(), 1, {}, measurer);
+  ASSERT_EQ(diagram.arrows().size(), 1);
+  const Rect cell = cellAt(diagram, kDevice + 4).rect;
+  EXPECT_EQ(std::get<Line>(diagram.arrows()[0].shapes[1].front()).points.back(), (Point{cell.x, cell.y}));
+}
+
+TEST_F(Scripted, AThousandLikeBlocksBecomeAFewAndACountAndTheirLoopOneStop) {
+  for (Address block = 0; block < 1000; ++block) script.allocate({kDevice + (block * 1024), 64});
+  const auto recording = finish();
+  const Diagram diagram(recording, 999, {}, measurer);
+  EXPECT_THAT(textsOf(diagram.draw(1)), Contains("+ 996 more like it"));
+  EXPECT_NE(boxAt(diagram.arrangement(), kDevice + (999 * 1024)), nullptr);
+  EXPECT_LE(recording->stops.size(), 2);
+  EXPECT_THAT(recording->labelOf(recording->stops.front()), HasSubstr("cudaMalloc × "));
+}
+
+TEST_F(Scripted, TheAddressMapIsToScaleWithItsGaps) {
+  script.allocate({kDevice, 1000});
+  script.allocate({kDevice + 3000, 1000});
+  const AddressMap map(*finish(), 1, {444, 400}, measurer);
+  std::vector<std::optional<Address>> across;
+  for (const double x : {72.0, 222.0, 372.0}) across.push_back(map.hit({x, 150}));
+  EXPECT_THAT(across, ::testing::ElementsAre(kDevice, std::nullopt, kDevice + 3000));
+}
+
+TEST_F(Scripted, ZoomingAGibibyteGoesFromAHeatMapToCellsToBytes) {
+  script.allocate({kDevice, std::uint64_t{1} << 30U});
+  upload();
+  const auto closeup = Closeup::of(finish(), 1, kDevice, {}, measurer);
+  const Size room{900, 500};
+  Camera camera = closeup->fitted(room);
+  EXPECT_THAT(closeup->draw(camera, room), Contains(::testing::VariantWith<HeatMap>(::testing::_)));
+  const Point corner{92, 64};
+  while (camera.scale < 60) camera = closeup->zoomed(camera, room, corner, 1.1);
+  EXPECT_THAT(textsOf(closeup->draw(camera, room)), IsSupersetOf({"11", "44"}));
+  EXPECT_THAT(textsOf(closeup->draw(camera, room)), Not(Contains("16 00 00 00")));
+  camera = closeup->zoomed(camera, room, corner, 100);
+  EXPECT_THAT(textsOf(closeup->draw(camera, room)), IsSupersetOf({"22", "16 00 00 00", "+4"}));
+  EXPECT_EQ(closeup->hit(camera, room, corner + Point{camera.scale * 1.5, 5}), (Range{kDevice + 4, 4}));
+}
+
+TEST_F(Scripted, TheInspectorFollowsBytesBackToWhereTheyCameFrom) {
+  script.allocate({kDevice, 16});
+  script.call("cudaMemset", trace::Fill{{kDevice, 16}});
+  upload();
+  const auto recording = finish();
+  const Inspection inspection = inspect(*recording, 2, {kDevice + 12, 4});
+  EXPECT_EQ(inspection.name, "d[3]");
+  EXPECT_THAT(inspection.bytes, ::testing::ElementsAre("2c", "00", "00", "00"));
+  const Inspection::Entry& latest = inspection.entries.at(inspection.entries.size() - 2);
+  EXPECT_EQ(latest.text, "h[3], by line 9");
+  EXPECT_EQ(latest.jump->bytes, (Range{kHost + 12, 4}));
+  EXPECT_THAT(inspection.entries.back().text, HasSubstr("cudaMemset"));
+
+  EXPECT_EQ(lookUp(*recording, 2, "d"), (Range{kDevice, 4}));
+  EXPECT_EQ(lookUp(*recording, 2, "0x7ffc1004"), (Range{kHost + 4, 4}));
+  EXPECT_EQ(lookUp(*recording, 2, "nothing"), std::nullopt);
+}
+
+}  // namespace
+}  // namespace memlane::scene

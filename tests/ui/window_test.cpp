@@ -1,0 +1,259 @@
+// Drives the real window with the mouse and the keys.
+#include <QtTest/qtestkeyboard.h>
+#include <QtTest/qtestmouse.h>
+#include <QtWidgets/qtestsupport_widgets.h>
+#include <gmock/gmock.h>
+
+#include <QAbstractButton>
+#include <QAction>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+
+#include "tests/support/scratch_folder.h"
+#include "tests/ui/application.h"
+#include "tests/ui/flaws.h"
+#include "ui/window/editor.h"
+#include "ui/window/main_window.h"
+#include "ui/window/runner.h"
+#include "ui/window/scene_view.h"
+#include "ui/window/snippet.h"
+#include "ui/window/source_pane.h"
+
+namespace memlane::ui {
+namespace {
+
+using namespace memlane::testing;
+using ::testing::HasSubstr;
+
+/// With MEMLANE_SCREENSHOTS naming a folder, each test leaves its last view of the window there.
+class Window : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    startApplication();
+    window = std::make_unique<MainWindow>();
+    window->resize(1366, 768);
+    window->show();
+    window->activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+  }
+
+  void TearDown() override {
+    const QString shots = qEnvironmentVariable("MEMLANE_SCREENSHOTS");
+    if (!shots.isEmpty())
+      window->grab().save(shots + '/' + ::testing::UnitTest::GetInstance()->current_test_info()->name() + ".png");
+  }
+
+  [[nodiscard]] Cursor& cursor() const { return window->currentPage().runCursor(); }
+  [[nodiscard]] SceneView& view() const { return *window->findChild<SceneView*>(); }
+  [[nodiscard]] Editor& editor() const { return *window->findChild<SourcePane*>()->editors().front(); }
+  [[nodiscard]] std::string output() const {
+    return window->findChild<QPlainTextEdit*>("output")->toPlainText().toStdString();
+  }
+  [[nodiscard]] std::string textOf(const char* name) const {
+    const auto* label = window->findChild<QLabel*>(name);
+    return label != nullptr ? label->text().toStdString() : "";
+  }
+
+  void settle() const {
+    ASSERT_TRUE(eventually([&] { return !window->findChild<Runner*>()->busy(); }));
+    cursor().seek(cursor().step());
+    ASSERT_TRUE(eventually([&] { return !view().busy(); }));
+  }
+  void open(const std::filesystem::path& path) const {
+    window->open(path.c_str());
+    settle();
+  }
+  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const {
+    QTest::keyClick(window->windowHandle(), key, modifiers);
+    settle();
+  }
+
+  [[nodiscard]] QAbstractButton* button(const QString& text) const {
+    for (QAbstractButton* button : window->findChildren<QAbstractButton*>()) {
+      if (button->isVisible() && button->text().startsWith(text)) return button;
+    }
+    return nullptr;
+  }
+  void click(const QString& text) const {
+    ASSERT_TRUE(eventually([&] { return button(text) != nullptr; })) << text.toStdString();
+    QTest::mouseClick(button(text), Qt::LeftButton);
+  }
+
+  /// The middle of a cell of the box with this title.
+  [[nodiscard]] QPoint cellOf(const std::string& title, std::size_t index) const {
+    const std::vector<scene::Box>& boxes = view().diagram()->arrangement().boxes;
+    const auto box = std::ranges::find_if(boxes, [&](const scene::Box& box) { return box.item->title == title; });
+    return view().widgetPoint(boxes.at(box - boxes.begin()).cells.at(index).rect.centre()).toPoint();
+  }
+  void turnWheel(QPoint at, int notches) const {
+    QWheelEvent event(at, view().mapToGlobal(at), {}, {0, 120 * notches}, {}, {}, Qt::NoScrollPhase, false);
+    QCoreApplication::sendEvent(&view(), &event);
+    settle();
+  }
+
+  ScratchFolder folder;
+  std::unique_ptr<MainWindow> window;
+};
+
+void expectInView(const scene::Diagram& diagram, const rules::Finding& finding) {
+  const scene::Arrangement& arrangement = diagram.arrangement();
+  if (!finding.subjects.empty()) {
+    EXPECT_NE(scene::boxAt(arrangement, finding.subjects.front()), nullptr) << "the named variable is left out";
+  }
+  for (const layout::Region& wrong : finding.wrong) {
+    const auto showsIt = [&](const scene::Box& box) {
+      return std::ranges::any_of(box.cells, [&](const scene::Cell& cell) {
+        return cell.role != scene::Cell::Role::Fold && scene::touches(wrong, cell.bytes);
+      });
+    };
+    EXPECT_TRUE(wrong.empty() || std::ranges::any_of(arrangement.boxes, showsIt)) << "the wrong bytes are folded away";
+  }
+}
+
+TEST_F(Window, EveryFindingIsInViewOnASmallLaptop) {
+  for (const std::filesystem::path& trace : caseTraces()) {
+    SCOPED_TRACE(trace.filename());
+    open(trace);
+    const rules::Finding* finding = cursor().recording()->chiefFinding();
+    if (finding == nullptr) continue;
+    ASSERT_EQ(window->size(), QSize(1366, 768));
+    EXPECT_EQ(textOf("message"), finding->message);
+    const scene::Diagram& diagram = *view().diagram();
+    expectInView(diagram, *finding);
+    EXPECT_THAT(flawsIn(diagram), ::testing::IsEmpty());
+    EXPECT_TRUE(view().rect().contains(view().widgetPoint({diagram.size().width, diagram.size().height}).toPoint()));
+    EXPECT_GE((view().widgetPoint({100, 0}) - view().widgetPoint({0, 0})).x(), 85) << "the text is too small";
+    if (const QString shots = qEnvironmentVariable("MEMLANE_SCREENSHOTS"); !shots.isEmpty()) {
+      window->grab().save(shots + '/' + trace.stem().c_str() + ".png");
+    }
+  }
+}
+
+TEST_F(Window, StepsPlaysAndScrubs) {
+  open(caseTrace("spring-modes.bug"));
+  const scene::StepIndex finding = cursor().step();
+  EXPECT_EQ(textOf("device"), "Emulated device");
+  EXPECT_EQ(editor().markerFindNext(0, ~0U), 29);
+  press(Qt::Key_Left);
+  EXPECT_EQ(view().diagram()->caption().title, "Copy 24 bytes from gpuSquares to squares");
+  EXPECT_EQ(editor().markerFindNext(0, ~0U), 28);
+
+  cursor().setSpeed(16);
+  click("Play or pause");
+  ASSERT_TRUE(eventually([&] { return !cursor().playing(); }));
+  EXPECT_EQ(cursor().step(), finding);
+
+  QTest::mouseClick(window->findChild<QWidget*>("track"), Qt::LeftButton, {}, {14, 20});
+  EXPECT_EQ(cursor().step(), 0);
+  press(Qt::Key_F8);
+  EXPECT_EQ(cursor().step(), finding);
+  Q_EMIT editor().lineClicked(19);
+  EXPECT_EQ(cursor().recording()->history.location(cursor().step()).line, 19);
+  press(Qt::Key_M, Qt::ControlModifier);
+}
+
+TEST_F(Window, ASelectedCellLinksToWhereItsValueCameFrom) {
+  open(caseTrace("spring-modes.bug"));
+  QTest::mouseClick(&view(), Qt::LeftButton, {}, cellOf("*modes", 1));
+  ASSERT_TRUE(eventually([&] { return textOf("selectedName") == "modes[1]"; }));
+  click("gpuMatrix[1], by line 30");
+  EXPECT_TRUE(eventually([&] { return textOf("selectedName") == "gpuMatrix[1]"; }));
+}
+
+TEST_F(Window, TheWheelZoomsFromTheAddressMapToBytes) {
+  open(caseTrace("line-votes.fixed"));
+  const QPoint cell = cellOf("*gpuVotes", 0);
+  turnWheel(cell, -1);
+  ASSERT_NE(view().addressMap(), nullptr);
+  turnWheel({5, 5}, 1);
+  turnWheel(cell, 1);
+  ASSERT_NE(view().closeup(), nullptr);
+  EXPECT_EQ(view().closeup()->block().size, 12 * 512);
+  const QPoint corner = view().widgetPoint({93, 65}).toPoint();
+  turnWheel(corner, 30);
+  QTest::mouseClick(&view(), Qt::LeftButton, {}, corner + QPoint(200, 5));
+  EXPECT_EQ(cursor().selection().at(0), (layout::Range{view().closeup()->block().address + 4, 4}));
+}
+
+TEST_F(Window, AppliesAFixToATraceAndRunsAgain) {
+  open(caseTrace("add-position.bug"));
+  click("Apply and run again");
+  settle();
+  EXPECT_THAT(editor().contents().toStdString(), HasSubstr("cudaMemcpy(values, gpuValues"));
+  EXPECT_EQ(textOf("message"), "No memory mistake was found");
+  EXPECT_THAT(output(), HasSubstr("43"));
+  editor().discardDraft();
+}
+
+TEST_F(Window, RunsOnlyWhenAskedShowsErrorsAtTheirLinesAndStops) {
+  const std::string program =
+      "#include <cstdio>\nint main(int, char** words) {\n  puts(words[1]); fflush(stdout)\n  for (volatile int i = 1; "
+      "i;) {}\n}\n";
+  open(folder.write("a b.cu", program));
+  EXPECT_EQ(cursor().recording(), nullptr);
+  press(Qt::Key_R, Qt::ControlModifier);
+  EXPECT_THAT(editor().annotation(3).toStdString(), HasSubstr("expected a \";\""));
+
+  editor().setCursorPosition(2, 32);
+  QTest::keyClicks(&editor(), ";");
+  window->findChild<QLineEdit*>("Arguments")->setText("\"two words\"");
+  click("Run");
+  ASSERT_TRUE(eventually([&] { return output().find("two words") != std::string::npos; }));
+  click("Stop");
+  settle();
+  EXPECT_THAT(textOf("message"), HasSubstr("interrupted"));
+  EXPECT_EQ(editor().annotation(3), "");
+  EXPECT_THAT(contentsOf(folder / "a b.cu"), HasSubstr("fflush(stdout);\n"));
+}
+
+TEST_F(Window, NoticesAChangeOnDiskAndNeverLosesEdits) {
+  const std::filesystem::path path = folder.write("a.cu", "// caf\xe9\r\n");
+  open(path);
+  EXPECT_EQ(editor().contents(), "// caf\xe9\r\n");
+  folder.write("a.cu", "// second\n");
+  ASSERT_TRUE(eventually([&] { return editor().contents() == "// second\n"; }));
+
+  editor().setCursorPosition(0, 0);
+  QTest::keyClicks(&editor(), "mine");
+  folder.write("a.cu", "// third\n");
+  ASSERT_TRUE(eventually([&] { return output().find("changed on disk") != std::string::npos; }));
+  SetUp();  // a new window, as after the session was ended with no chance to ask
+  open(path);
+  EXPECT_EQ(editor().contents(), "mine// second\n");
+  EXPECT_EQ(contentsOf(path), "// third\n");
+}
+
+TEST_F(Window, AFileThatCannotBeOpenedChangesNothing) {
+  open(caseTrace("add-position.bug"));
+  const auto shown = cursor().recording();
+  open(folder.write("broken.mlane", "not a trace"));
+  open(folder.write("a.out", std::string_view("\0ELF", 4)));
+  EXPECT_THAT(output(), HasSubstr("broken.mlane"));
+  EXPECT_THAT(output(), HasSubstr("a.out"));
+  EXPECT_EQ(cursor().recording(), shown);
+}
+
+TEST_F(Window, EveryButtonHasANameToBeSpoken) {
+  for (const QAbstractButton* button : window->findChildren<QAbstractButton*>()) {
+    EXPECT_TRUE(!button->isVisible() || !button->text().isEmpty() || !button->accessibleName().isEmpty());
+  }
+}
+
+TEST(Snippet, PastedStatementsGetAMain) {
+  const QString pasted =
+      "#define N 4\n__global__ void k(int* p)\n{\n  *p = 1;\n}\nint* d;  // main()\nfor (int i = 0; i < N; ++i) {\n  "
+      "k<<<1, 1>>>(d);\n}\n";
+  EXPECT_FALSE(definesMain(pasted));
+  EXPECT_THAT(withMain(pasted).toStdString(),
+              ::testing::EndsWith("  *p = 1;\n}\n\nint main() {\n    int* d;  // main()\n    for (int i = 0; i < N; "
+                                  "++i) {\n      k<<<1, 1>>>(d);\n    }\n}\n"));
+}
+
+TEST(Runner, ASourceFromATraceIsNeverWrittenOutsideItsFolder) {
+  EXPECT_EQ(Runner::stagedName("../../home/a/../.profile"), "home/.profile");
+  EXPECT_EQ(Runner::stagedName("/etc/x.cu"), "etc/x.cu");
+}
+
+}  // namespace
+}  // namespace memlane::ui
