@@ -105,13 +105,19 @@ target_link_libraries(app work)
   EXPECT_EQ(runPlainly(workspace, {"build/app"}).output, "plain 6");
 }
 
-TEST(Project, ARetiredArchitectureIsLeftOutAndAPrebuiltObjectIsUntouched) {
+TEST(Project, AnOldMakefileBuildsAndItsPrebuiltObjectIsUntouched) {
   const Workspace workspace;
   workspace.write("given.c", "int answer(void) { return 9; }\n");
   ASSERT_TRUE(runPlainly(workspace, {"gcc", "-c", "given.c"}).succeeded);
   const auto made = last_write_time(workspace.path() / "given.o");
   workspace.write("main.c", "int answer(void);\nint main(void) { return answer(); }\n");
-  const Recorded run = workspace.record({.program = "a.out", .buildCommand = "nvcc -arch sm_20 main.c given.o"});
+  workspace.write("Makefile", R"(NVCC = /opt/absent/cuda-6.5/bin/nvcc -arch sm_20
+a.out: main.o
+	$(NVCC) main.o given.o -L/opt/absent/cuda-6.5/lib64 -lcudart
+main.o: main.c
+	cd . && $(NVCC) -c main.c
+)");
+  const Recorded run = workspace.record({.program = "a.out", .buildCommand = "make"});
   EXPECT_EQ(run.ending.exit, 9) << run.ending.reason;
   EXPECT_THAT(run.buildOutput, HasSubstr("older -arch flags were left out"));
   EXPECT_EQ(last_write_time(workspace.path() / "given.o"), made);

@@ -38,7 +38,8 @@ int wrap(const std::filesystem::path& program, const std::string& name, Words ar
   const Recipe recipe{program, folder, expandResponseFiles(arguments, folder)};
   if (recipe.tool() == Tool::Nvcc) arguments = withoutRetiredArchitectures(program, arguments);
   writeDown(recipe);
-  arguments.insert(arguments.begin(), name);
+  // nvcc finds its toolkit by its name, which may be that of a missing one.
+  arguments.insert(arguments.begin(), recipe.tool() == Tool::Nvcc ? program.string() : name);
   ::execv(program.c_str(), record::pointersTo(arguments).data());
   std::perror(program.c_str());
   return EXIT_FAILURE;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 // Preloaded into every program that a user's build starts. One that turns out to be a compiler is replaced by the
 // wrapper before its main runs, so it does not matter by which path, variable or script the build names it.
+#include <dlfcn.h>
+#include <spawn.h>
 #include <unistd.h>
 
 #include <array>
@@ -27,4 +29,38 @@ __attribute__((constructor)) void divertCompiler(int count, char** arguments) {
   std::free(static_cast<void*>(words));
 }
 
+/// A Makefile names nvcc where its author had it. If nothing is there, this machine's stands in.
+const char* installed(const char* program) {
+  const char* nvcc = std::getenv(memlane::run::kNvccVariable);
+  const bool isMissing = std::string_view(program).ends_with("/bin/nvcc") && ::access(program, F_OK) != 0;
+  return isMissing && nvcc != nullptr ? nvcc : program;
+}
+
+template <class Function>
+Function* original(const char* name) {
+  return reinterpret_cast<Function*>(::dlsym(RTLD_NEXT, name));
+}
+
 }  // namespace
+
+// The calls with which make and the shells start a program.
+extern "C" {
+
+int eaccess(const char* file, int mode) noexcept {
+  return original<decltype(eaccess)>("eaccess")(installed(file), mode);
+}
+
+int execve(const char* file, char* const* arguments, char* const* variables) noexcept {
+  return original<decltype(execve)>("execve")(installed(file), arguments, variables);
+}
+
+int execvp(const char* file, char* const* arguments) noexcept {
+  return original<decltype(execvp)>("execvp")(installed(file), arguments);
+}
+
+int posix_spawn(pid_t* child, const char* file, const posix_spawn_file_actions_t* actions,
+                const posix_spawnattr_t* attributes, char* const* arguments, char* const* variables) {
+  return original<decltype(posix_spawn)>("posix_spawn")(child, installed(file), actions, attributes, arguments,
+                                                        variables);
+}
+}

@@ -8,6 +8,8 @@ namespace memlane::run {
 
 /// The path of the wrapper.
 inline constexpr const char* kWrapperVariable = "MEMLANE_COMPILER_WRAPPER";
+/// The path of the nvcc that memlane found.
+inline constexpr const char* kNvccVariable = "MEMLANE_NVCC";
 /// The file to which the wrapper adds each Recipe, ended by a null byte.
 inline constexpr const char* kRecipesVariable = "MEMLANE_RECIPES";
 

@@ -50,6 +50,7 @@ std::vector<Words> commandsIn(const std::string& text) {
 std::map<std::string, std::string> environmentFor(const Toolkit& toolkit, const fs::path& recipes) {
   std::map<std::string, std::string> environment = {
       {kWrapperVariable, installedPart("memlane-compiler-wrapper")},
+      {kNvccVariable, toolkit.nvcc()},
       {kRecipesVariable, recipes},
       {"CCACHE_DISABLE", "1"},
   };
