@@ -32,7 +32,9 @@ class Analysis {
     starts_.push_back(position_);
   }
 
-  std::vector<Lifetime> finish() {
+  /// Also gathers, by block, the registers that are needed after it, if `leaving` is not null.
+  std::vector<Lifetime> finish(std::vector<std::vector<RegisterId>>* leaving = nullptr) {
+    leaving_ = leaving;
     std::ranges::sort(written_);
     std::ranges::sort(needed_);
     auto write = written_.begin();
@@ -71,6 +73,7 @@ class Analysis {
       lifetime.readBeforeWritten |= live == 0;
       for (const BlockId from : before_[live]) {
         cover(lifetime, starts_[from + 1]);
+        if (leaving_ != nullptr) (*leaving_)[from].push_back(id);
         if (writtenMark_[from] != id) pending_.push_back(from);
       }
     }
@@ -86,10 +89,41 @@ class Analysis {
   std::vector<std::uint32_t> starts_;
   std::vector<BlockId> pending_;
   std::uint32_t position_ = 0;
+  std::vector<std::vector<RegisterId>>* leaving_ = nullptr;
 };
 
 }  // namespace
 
 std::vector<Lifetime> lifetimes(const Function& function) { return Analysis(function).finish(); }
+
+std::vector<std::vector<Stretch>> liveStretches(const Function& function) {
+  std::vector<std::vector<RegisterId>> leaving(function.blocks.size());
+  Analysis(function).finish(&leaving);
+  // Going backwards, a register is taken to be needed from the start of the block until a write shows otherwise.
+  std::vector<std::vector<Stretch>> stretches(function.registerBits.size());
+  std::uint64_t moment = 2 * (function.instructionCount() + function.blocks.size());
+  for (BlockId id = function.blocks.size(); id-- > 0;) {
+    const std::vector<Instruction>& code = function.blocks[id].code;
+    const std::uint64_t start = moment - 2 * (code.size() + 1);
+    const auto need = [&](RegisterId needed) -> Stretch& {
+      std::vector<Stretch>& own = stretches[needed];
+      if (own.empty() || own.back().begin != start) own.push_back({start, moment});
+      return own.back();
+    };
+    std::ranges::for_each(leaving[id], need);
+    for (auto instruction = code.rbegin(); instruction != code.rend(); ++instruction, --moment) {
+      for (const Operand& operand : instruction->operands) {
+        if (operand.writesRegister()) need(operand.index).begin = moment - 1;
+      }
+      --moment;
+      for (const Operand& operand : instruction->operands) {
+        if (operand.readsRegister()) need(operand.index);
+      }
+    }
+    moment = start;
+  }
+  for (std::vector<Stretch>& own : stretches) std::ranges::reverse(own);
+  return stretches;
+}
 
 }  // namespace memlane::ptx

@@ -21,4 +21,14 @@ struct Lifetime {
 /// By RegisterId.
 std::vector<Lifetime> lifetimes(const Function& function);
 
+/// Moments, of which each instruction has two: its reads and then its writes. `end` is not included.
+struct Stretch {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  auto operator<=>(const Stretch&) const = default;
+};
+
+/// By RegisterId: exactly where each holds something that is needed, in order.
+std::vector<std::vector<Stretch>> liveStretches(const Function& function);
+
 }  // namespace memlane::ptx

@@ -7,7 +7,7 @@ set_source_files_properties(${lane_loops} PROPERTIES COMPILE_OPTIONS -O3)
 find_package(Threads REQUIRED)
 memlane_library(kernel
   SOURCES launch.cpp module.cpp ${lane_loops}
-    checks/access_checker.cpp checks/bookkeeping.cpp checks/fault_log.cpp checks/regions.cpp checks/shared_memory.cpp
+    checks/access_checker.cpp checks/bookkeeping.cpp checks/fault_log.cpp checks/race_detector.cpp checks/regions.cpp
     checks/taint_tracker.cpp checks/verdict.cpp
     code/linker.cpp code/optimizer.cpp code/storage_plan.cpp
     instructions/atomics.cpp instructions/control.cpp instructions/device_printf.cpp instructions/families.cpp

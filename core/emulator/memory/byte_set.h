@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/emulator/memory/bit_words.h"
 #include "core/emulator/memory/mapping.h"
 
 namespace memlane::emulator {
@@ -45,17 +46,7 @@ class ByteSet {
   [[nodiscard]] std::uint64_t end() const;
 
  private:
-  static constexpr std::uint64_t kAllBits = ~std::uint64_t{0};
   static constexpr std::uint64_t kWordsInPage = 64;
-
-  template <class Visit>
-  static void forEachWord(std::uint64_t offset, std::uint64_t count, Visit visit) {
-    if (count == 0) return;
-    const std::uint64_t last = offset + count - 1;
-    std::uint64_t bits = kAllBits << (offset % 64);
-    for (std::uint64_t index = offset / 64; index < last / 64; ++index, bits = kAllBits) visit(index, bits);
-    visit(last / 64, bits & (kAllBits >> (63 - last % 64)));
-  }
 
   [[nodiscard]] std::atomic_ref<std::uint64_t> word(std::uint64_t index) const {
     return std::atomic_ref(words_[index]);

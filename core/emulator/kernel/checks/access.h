@@ -12,6 +12,7 @@ struct AccessSite {
   enum class Origin : std::uint8_t {
     Unknown,
     Value,     ///< a pointer in `origin`, which may point anywhere
+    Argument,  ///< likewise, but the same in all threads
     Variable,  ///< the address of a variable, in `origin`
     Frame,     ///< the local variable `variable`
     Direct,    ///< there is no address to check: `variable` is the very bytes
@@ -28,6 +29,8 @@ struct AccessSite {
   FrameExtent variable;
   std::string_view variableName;
   const Place* place = nullptr;
+
+  [[nodiscard]] bool originIsPointer() const { return originKind == Origin::Value || originKind == Origin::Argument; }
 };
 
 /// The lanes of an access that go to the same region.
@@ -43,7 +46,7 @@ struct AccessPart {
 
   /// Calls `visit(offset, count)` for each stretch of adjacent bytes.
   template <class Visit>
-  void forEachRun(Visit visit) const {
+  [[gnu::always_inline]] void forEachRun(Visit visit) const {
     for (unsigned i = 0; i < shape->runCount; ++i) visit(start + shape->runs[i].address, shape->runs[i].size);
   }
 };

@@ -10,8 +10,6 @@ using Kind = trace::KernelFault::Kind;
 using Origin = AccessSite::Origin;
 using Storage = Region::Storage;
 
-constexpr std::size_t kCachedSites = 1024;
-
 Address originOf(const Warp& warp, const AccessSite& site, unsigned lane) {
   switch (site.originKind) {
     case Origin::Unknown: return warp.read<Address>(site.address)[lane] + site.offset;
@@ -52,7 +50,7 @@ void Observations::absorb(Observations&& other) {
   usedByAtomics.insert(usedByAtomics.end(), other.usedByAtomics.begin(), other.usedByAtomics.end());
 }
 
-AccessChecker::AccessChecker(Regions& regions) : regions_(regions), cache_(kCachedSites) {}
+AccessChecker::AccessChecker(Regions& regions) : regions_(regions) {}
 
 std::optional<Region> AccessChecker::find(const Warp& warp, Address address) const {
   if (address - kLocalWindow.address < warp.frame().localEnd()) return localRegion(0, warp.frame().localEnd(), {});
@@ -62,12 +60,6 @@ std::optional<Region> AccessChecker::find(const Warp& warp, Address address) con
 std::optional<Region> AccessChecker::homeOf(const Warp& warp, const AccessSite& site, Address origin) const {
   if (site.originKind != Origin::Frame) return find(warp, origin);
   return localRegion(origin - kLocalWindow.address, site.variable.size, site.variableName);
-}
-
-std::uint8_t* AccessChecker::bytesOf(Warp& warp, const Region& region, unsigned lane) {
-  if (region.storage == Storage::Shared) return warp.block().shared().bytes() + region.offset;
-  if (region.storage == Storage::Local) return warp.localMemory() + region.offset + lane * warp.localStride();
-  return region.bytes;
 }
 
 Incident AccessChecker::describe(const Warp& warp, const AccessSite& site, unsigned lane) {
@@ -85,24 +77,8 @@ void AccessChecker::findPart(Warp& warp, const AccessSite& site, LaneMask lanes,
   }
   std::unique_ptr<Cached>& cached = cache_[site.number % kCachedSites];
   if (!cached) cached = std::make_unique<Cached>();
-  const bool found = cached->site == &site && ((cached->shape.lanes == lanes && repeats(warp, site, *cached, part)) ||
-                                               tryRegion(warp, site, *cached, true, lanes, part));
-  if (!found) findUncachedPart(warp, site, lanes, *cached, part);
-  if (part.region->bounds.pitch != 0 && !part.stray) checkPadding(warp, site, part);
-}
-
-/// Succeeds if the access has the shape that it had last time, and is again within the same region.
-inline bool AccessChecker::repeats(Warp& warp, const AccessSite& site, const Cached& cached, AccessPart& part) const {
-  const AccessShape& shape = cached.shape;
-  const Region& region = cached.region;
-  const unsigned lane = firstLane(shape.lanes);
-  const Address* addresses = warp.read<Address>(site.address);
-  const Address* origins = site.originKind == Origin::Value ? warp.read<Address>(site.origin) : nullptr;
-  const Address address = addresses[lane] + site.offset;
-  part = {&shape, &region, bytesOf(warp, region, 0), address - region.bounds.begin, shape.lanes};
-  return ptx::isWithin(region.bounds, address + shape.extent.address, shape.extent.size) &&
-         !ptx::isMisaligned(address, site.size) && (origins == nullptr || region.holds(origins[lane])) &&
-         tests_.matches(shape, addresses, origins);
+  if (cached->site != &site || !tryRegion(warp, site, *cached, true, lanes, part))
+    findUncachedPart(warp, site, lanes, *cached, part);
 }
 
 /// Takes those of `lanes` that rightly go to the candidate's region, provided that the first does.
@@ -115,7 +91,7 @@ bool AccessChecker::tryRegion(Warp& warp, const AccessSite& site, Cached& candid
   const Address address = addresses[lane] + site.offset;
   if (!ptx::isWithin(bounds, address, site.size)) return false;
   lanes &= tests_.within(addresses, site.offset - bounds.begin, bounds.size - site.size, site.offset, site.size);
-  if (byOrigin && site.originKind == Origin::Value) {
+  if (byOrigin && site.originIsPointer()) {
     lanes &= tests_.within(warp.read<Address>(site.origin), 0 - bounds.begin, bounds.size - 1, 0, 1);
   }
   if (!hasLane(lanes, lane)) return false;
@@ -141,7 +117,7 @@ void AccessChecker::findUncachedPart(Warp& warp, const AccessSite& site, LaneMas
     kept.shape.lanes = 0;
     kept.region = *region;
     attachFootprint(kept.region);
-    if (keep && site.originKind == Origin::Value) observations_.servedRegions.emplace(site.root, region->bounds.begin);
+    if (keep && site.originIsPointer()) observations_.servedRegions.emplace(site.root, region->bounds.begin);
     if (tryRegion(warp, site, kept, byOrigin, lanes, part)) return;
   }
   blame(warp, site, lane, part);
@@ -152,7 +128,7 @@ void AccessChecker::blame(Warp& warp, const AccessSite& site, unsigned lane, Acc
   const Address address = incident.range.address;
   const std::optional<Region> target = find(warp, address);
   std::optional<Region> home = homeOf(warp, site, incident.pointer);
-  const bool sure = home && (site.originKind != Origin::Value || incident.pointer == home->bounds.begin);
+  const bool sure = home && (!site.originIsPointer() || incident.pointer == home->bounds.begin);
   if (const std::optional<Region> near = regions_.findNear(address);
       near && !sure && !isUsable(target, incident.range)) {
     home = near;
@@ -163,8 +139,7 @@ void AccessChecker::blame(Warp& warp, const AccessSite& site, unsigned lane, Acc
   incident.kind = !home ? Kind::NoBlock : home->freed ? Kind::Freed : Kind::OutOfBounds;
   if (incident.kind == Kind::OutOfBounds && ptx::isMisaligned(address, site.size)) incident.kind = Kind::Misaligned;
   const bool landsInBlock = incident.kind != Kind::Misaligned && isUsable(target, incident.range);
-  if (landsInBlock && site.originKind == Origin::Value &&
-      !ptx::surelyStrayed(incident.pointer, home->bounds, target->bounds)) {
+  if (landsInBlock && site.originIsPointer() && !ptx::surelyStrayed(incident.pointer, home->bounds, target->bounds)) {
     incident.excuse = Incident::Excuse::PointerServesOnlyOthers;
     incident.root = site.root;
   }

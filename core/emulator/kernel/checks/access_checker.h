@@ -7,6 +7,7 @@
 #include "core/emulator/kernel/checks/access.h"
 #include "core/emulator/kernel/checks/fault_log.h"
 #include "core/emulator/kernel/checks/regions.h"
+#include "core/emulator/kernel/run/warp.h"
 
 namespace memlane::emulator::kernel {
 
@@ -30,7 +31,8 @@ class AccessChecker {
   void forEachPart(Warp& warp, const AccessSite& site, LaneMask lanes, Visit visit) {
     AccessPart part;
     for (; lanes != 0; lanes &= ~part.lanes) {
-      findPart(warp, site, lanes, part);
+      if (!repeats(warp, site, lanes, part)) findPart(warp, site, lanes, part);
+      if (part.region->bounds.pitch != 0 && !part.stray) checkPadding(warp, site, part);
       visit(part);
     }
     if (failure_ != KernelError::None) fail(warp);
@@ -39,21 +41,48 @@ class AccessChecker {
   /// The region that holds `address` for the running strand.
   [[nodiscard]] std::optional<Region> find(const Warp& warp, Address address) const;
   /// Where a lane's view of `region` starts.
-  static std::uint8_t* bytesOf(Warp& warp, const Region& region, unsigned lane);
+  static std::uint8_t* bytesOf(Warp& warp, const Region& region, unsigned lane) {
+    if (region.storage == Region::Storage::Shared) return warp.sharedMemory() + region.offset;
+    if (region.storage == Region::Storage::Local) return warp.localMemory() + region.offset + lane * warp.localStride();
+    return region.bytes;
+  }
   /// An incident about one lane's access, whose kind and region the caller fills in.
   static Incident describe(const Warp& warp, const AccessSite& site, unsigned lane);
 
   Observations& observations() { return observations_; }
 
  private:
+  static constexpr std::size_t kCachedSites = 1024;
+
   struct Cached {
     AccessShape shape;
     const AccessSite* site = nullptr;
     Region region;
   };
 
+  /// Succeeds if the access has the shape that it had last time, and is again within the same region.
+  bool repeats(Warp& warp, const AccessSite& site, LaneMask lanes, AccessPart& part) const {
+    static constexpr Lanes<Address> kAllAlike{};
+    const Cached* cached = cache_[site.number % kCachedSites].get();
+    if (cached == nullptr || cached->site != &site || cached->shape.lanes != lanes) return false;
+    const AccessShape& shape = cached->shape;
+    const Region& region = cached->region;
+    const Address* addresses = warp.read<Address>(site.address);
+    const Address address = addresses[firstLane(lanes)] + site.offset;
+    if (!ptx::isWithin(region.bounds, address + shape.extent.address, shape.extent.size) ||
+        ptx::isMisaligned(address, site.size))
+      return false;
+    // An origin that never changes was tested when the region was found.
+    if (site.originKind == AccessSite::Origin::Value) {
+      const Address* origins = warp.read<Address>(site.origin);
+      if (!region.holds(origins[firstLane(lanes)]) || !tests_.matches(origins, kAllAlike, lanes)) return false;
+    }
+    part = {&shape, &region, bytesOf(warp, region, 0), address - region.bounds.begin, lanes};
+    return tests_.matches(addresses, shape.offsets, lanes);
+  }
+
   void findPart(Warp& warp, const AccessSite& site, LaneMask lanes, AccessPart& part);
-  bool repeats(Warp& warp, const AccessSite& site, const Cached& cached, AccessPart& part) const;
+
   bool tryRegion(Warp& warp, const AccessSite& site, Cached& candidate, bool byOrigin, LaneMask lanes,
                  AccessPart& part) const;
   void findUncachedPart(Warp& warp, const AccessSite& site, LaneMask lanes, Cached& cached, AccessPart& part);
@@ -66,7 +95,7 @@ class AccessChecker {
 
   Regions& regions_;
   ShapeTests tests_ = shapeTests();
-  std::vector<std::unique_ptr<Cached>> cache_;
+  std::array<std::unique_ptr<Cached>, kCachedSites> cache_;
   std::unordered_map<const Block*, Footprint*> footprints_;
   Cached passing_;  ///< for a part whose region is not worth keeping
   Region direct_{.storage = Region::Storage::Local};

@@ -13,19 +13,17 @@ constexpr const Lanes<Word>& kBits = kLaneBits<Word>;
 /// Masks, unlike conditions, leave the compiler no way to keep a loop scalar.
 constexpr Word maskIf(bool condition) { return 0 - Word{condition}; }
 
-bool matches(const AccessShape& shape, const Word* addresses, const Word* origins) {
-  const Word lanes = shape.lanes;
-  const Word address = addresses[firstLane(lanes)];
-  const Word origin = origins != nullptr ? origins[firstLane(lanes)] : 0;
+bool matches(const Word* values, const Lanes<Word>& offsets, LaneMask lanes) {
+  const Word first = values[firstLane(lanes)];
   Word difference = 0;
-  if (origins != nullptr) {
-#pragma GCC unroll 4
-    for (unsigned lane = 0; lane < kWarpSize; ++lane)
-      difference |= (origins[lane] ^ origin) & maskIf((kBits[lane] & lanes) != 0);
-  }
-#pragma GCC unroll 4
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    difference |= ((addresses[lane] - address) ^ shape.offsets[lane]) & maskIf((kBits[lane] & lanes) != 0);
+  if (lanes == kAllLanes) {
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) difference |= (values[lane] - first) ^ offsets[lane];
+  } else {
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+      difference |= ((values[lane] - first) ^ offsets[lane]) & maskIf((kBits[lane] & lanes) != 0);
+    }
   }
   return difference == 0;
 }

@@ -27,8 +27,8 @@ struct AccessShape {
 
 /// The tests that are made on all lanes at once.
 struct ShapeTests {
-  /// Whether the shape's lanes lie so again, and all have one origin.
-  bool (*matches)(const AccessShape& shape, const std::uint64_t* addresses, const std::uint64_t* origins);
+  /// Whether `lanes` have these offsets from the value of the first of them.
+  bool (*matches)(const std::uint64_t* values, const Lanes<std::uint64_t>& offsets, LaneMask lanes);
   /// The lanes in which `value + bias` is at most `limit`, and `value + phase` a multiple of `alignment`.
   LaneMask (*within)(const std::uint64_t* values, std::uint64_t bias, std::uint64_t limit, std::uint64_t phase,
                      std::uint64_t alignment);

@@ -37,8 +37,7 @@ bool noteRead(Warp& warp, const AccessSite& site, const AccessPart& part, bool o
   }
   if (region.storage == Storage::Shared) {
     SharedMemory& shared = warp.block().shared();
-    const LaneMask distinct = part.lanes & ~(part.shape->repeats & part.lanes << 1U);
-    if (!ordered && !shared.isSettled(part)) shared.touch(warp, site, part, distinct, SharedMemory::Use::Read);
+    if (!ordered) shared.races().read(warp, site, part);
     return !shared.taints().empty() || (!site.place->inLibrary && shared.anyUnwritten(part));
   }
   return region.storage == Storage::Local && warp.tainted();

@@ -1,72 +1,55 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include "core/emulator/kernel/checks/access.h"
+#include <algorithm>
+
+#include "core/emulator/kernel/checks/race_detector.h"
 #include "core/emulator/kernel/checks/taint.h"
 
 namespace memlane::emulator::kernel {
 
-/// A thread block's shared memory, with who touched each word since the threads last synchronised.
-///
-/// Warps run one after another between barriers, so two accesses by different warps with no barrier between them are
-/// seen in one order or the other whatever a GPU would do. Lanes of a warp are taken to run in step.
+/// A thread block's shared memory, and what is known of each byte.
 class SharedMemory {
  public:
-  enum class Use : std::uint8_t {
-    Read,
-    Write,
-    Accumulate,  ///< an atomic add or the like, whose total is wrong if it is read too early
-    Refine,      ///< an atomic min, max, and or or, which programs rightly peek at
-  };
+  explicit SharedMemory(std::uint64_t size) : bytes_(size), written_(size / 64 + 1), races_(size) {}
 
-  explicit SharedMemory(std::uint64_t size);
-  void reset();
+  void reset() {
+    std::ranges::fill(bytes_, 0);
+    std::ranges::fill(written_, 0);
+    taints_.clear();
+    races_.synchronize();
+  }
 
   [[nodiscard]] std::uint8_t* bytes() { return bytes_.data(); }
   TaintMemory& taints() { return taints_; }
+  RaceDetector& races() { return races_; }
 
-  /// All accesses so far come before all that follow.
-  void synchronize() { ++epoch_; }
+  /// A bit for each byte of an aligned value.
+  [[nodiscard]] std::uint32_t unwrittenBytes(std::uint64_t offset, unsigned size) const {
+    return (~written_[offset / 64] >> (offset % 64)) & allBytes(size);
+  }
 
-  /// Whether each word has been read already since the threads last synchronised, and none has been written.
-  [[nodiscard]] bool isSettled(const AccessPart& part) const;
-  /// Reports the races of `lanes`, and remembers their accesses.
-  void touch(Warp& warp, const AccessSite& site, const AccessPart& part, LaneMask lanes, Use use);
-  /// These lanes store the value that is there already, so it no longer matters whether they wait for its writer.
-  void rewrite(const AccessSite& site, const AccessPart& part, LaneMask lanes);
-  /// Reports that lanes of one store have overwritten each other.
-  static void reportOverwritten(Warp& warp, const AccessSite& site, const AccessPart& part, LaneMask overwritten);
+  [[nodiscard]] bool anyUnwritten(const AccessPart& part) const {
+    std::uint64_t missing = 0;
+    part.forEachRun([&](std::uint64_t offset, std::uint64_t count) {
+      forEachWord(part.region->offset + offset, count,
+                  [&](std::uint64_t index, std::uint64_t bits) { missing |= bits & ~written_[index]; });
+    });
+    return missing != 0;
+  }
 
-  /// A bit for each of up to 8 bytes.
-  [[nodiscard]] std::uint32_t unwrittenBytes(std::uint64_t offset, unsigned size) const;
-  [[nodiscard]] bool anyUnwritten(const AccessPart& part);
-  void markWritten(const AccessPart& part);
+  void markWritten(const AccessPart& part) {
+    part.forEachRun([&](std::uint64_t offset, std::uint64_t count) {
+      forEachWord(part.region->offset + offset, count,
+                  [&](std::uint64_t index, std::uint64_t bits) { written_[index] |= bits; });
+    });
+  }
 
  private:
-  static constexpr unsigned kWord = 4;
-
-  struct Touch {
-    std::uint32_t epoch = 0;
-    std::uint16_t thread = 0;
-    std::uint8_t bytes = 0;
-    Use use = Use::Read;
-    const Place* place = nullptr;
-  };
-  struct Word {
-    Touch write;  ///< the latest
-    Touch read;   ///< the first: if later ones are by other warps, those are the ones still to write
-  };
-
-  template <Use kUse>
-  void touchAll(Warp& warp, const AccessSite& site, const AccessPart& part, LaneMask lanes);
-  [[nodiscard]] bool races(const Touch& earlier, const Touch& later) const;
-  static void report(Warp& warp, const AccessSite& site, const AccessPart& part, unsigned lane, const Touch& earlier);
-
   std::vector<std::uint8_t> bytes_;
-  std::vector<std::uint8_t> written_;
-  std::vector<Word> words_;
+  std::vector<std::uint64_t> written_;  ///< a bit for each byte
   TaintMemory taints_;
-  std::uint32_t epoch_ = 1;
+  RaceDetector races_;
 };
 
 }  // namespace memlane::emulator::kernel

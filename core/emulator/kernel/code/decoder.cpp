@@ -29,6 +29,7 @@ Decoder::Decoder(const ptx::Function& function, const ptx::Declaration& declarat
       accesses_(std::hash<std::string_view>()(declaration.name)) {}
 
 Routine Decoder::finish() {
+  findArguments();
   describePlaces();
   constant(0, true);  // what Slot{} reads
   routine_.registerRows = plan_.rows + 1;
@@ -44,6 +45,20 @@ Routine Decoder::finish() {
     routine_.ops[index].distance = static_cast<std::int32_t>(blockStarts_[target] - index);
   }
   return std::move(routine_);
+}
+
+void Decoder::findArguments() {
+  std::vector<bool> written(function_.registerBits.size());
+  arguments_.resize(written.size());
+  ptx::forEachInstruction(function_, [&](const ptx::Instruction& instruction) {
+    const bool loadsArgument =
+        instruction.is("ld") && !instruction.at(1).empty() && isKernelParameter(instruction.at(1)[0]);
+    for (const Operand& operand : instruction.operands) {
+      if (!operand.writesRegister()) continue;
+      arguments_[operand.index] = loadsArgument && !written[operand.index];
+      written[operand.index] = true;
+    }
+  });
 }
 
 void Decoder::describePlaces() {

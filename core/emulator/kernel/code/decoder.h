@@ -62,6 +62,10 @@ class Decoder {
   [[nodiscard]] FrameExtent extent(const ptx::Operand& variable) const { return plan_.frame[variable.index]; }
   [[nodiscard]] bool isKernelParameter(const ptx::Operand& operand) const;
 
+  /// Whether a register only ever holds one of the kernel's arguments.
+  [[nodiscard]] bool holdsArgument(const ptx::Operand& operand) const {
+    return operand.isRegister() && arguments_[operand.index];
+  }
   /// A number that tells this register from all others, in any function.
   [[nodiscard]] std::uint64_t identify(const ptx::Operand& reg) const {
     return reinterpret_cast<std::uintptr_t>(routine_.places.data()) ^ std::uint64_t{reg.index} << 44U;
@@ -87,6 +91,7 @@ class Decoder {
   }
 
  private:
+  void findArguments();
   void describePlaces();
   void decodeBlock(ptx::BlockId id);
   void decodeInstruction();
@@ -100,6 +105,7 @@ class Decoder {
   Linker& linker_;
   bool isKernel_;
   StoragePlan plan_;
+  std::vector<bool> arguments_;
   Routine routine_;
   std::map<std::pair<std::uint64_t, bool>, Slot> constants_;
   std::vector<std::size_t> blockStarts_;

@@ -39,8 +39,8 @@ struct LaneLoop {
     return Function{}(static_cast<Operands>(loadAs<Held<Operands>>(operands[kIndex], index))...);
   }
 
-  static void run(void* result, const void* a, const void* b, const void* c) {
-    const std::array<const void*, 3> operands{a, b, c};
+  static void run(void* result, const Slot* slots, const Banks* banks) {
+    const std::array<const void*, 3> operands{banks->read(slots[0]), banks->read(slots[1]), banks->read(slots[2])};
 #pragma GCC ivdep
     for (unsigned index = 0; index < kWarpSize; ++index) {
       static_cast<Result*>(result)[index] = lane(operands, index, std::index_sequence_for<Operands...>());

@@ -2,6 +2,7 @@
 #include "core/emulator/kernel/code/optimizer.h"
 
 #include "core/emulator/kernel/code/linker.h"
+#include "core/ptx/coalescing.h"
 #include "core/ptx/control_flow.h"
 #include "core/ptx/frame_promotion.h"
 #include "core/ptx/fusion.h"
@@ -64,6 +65,8 @@ ptx::Function Optimizer::prepare(const ptx::Declaration& function) {
   ptx::simplify(body);
   ptx::fuseIndexArithmetic(body);
   ptx::simplify(body);
+  ptx::coalesceRegisters(body);
+  ptx::tidyBlocks(body);
   ptx::groupLoops(body);
   return body;
 }

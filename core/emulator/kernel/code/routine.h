@@ -29,22 +29,31 @@ class Slot {
   using Row = Lanes<std::uint32_t>;
 
   Slot() = default;
-  static Slot ofRegister(std::uint32_t row, bool wide) { return Slot(row * sizeof(Row) | (wide ? kWide : 0)); }
-  static Slot ofConstant(std::uint32_t row, bool wide) { return Slot(ofRegister(row, wide).bits_ | kConstant); }
+  static Slot ofRegister(std::uint32_t row, bool wide) { return {row, false, wide}; }
+  static Slot ofConstant(std::uint32_t row, bool wide) { return {row, true, wide}; }
 
-  [[nodiscard]] bool isConstant() const { return (bits_ & kConstant) != 0; }
-  [[nodiscard]] bool isWide() const { return (bits_ & kWide) != 0; }
-  [[nodiscard]] std::uint32_t offset() const { return bits_ & ~(kConstant | kWide); }
-  [[nodiscard]] std::uint32_t row() const { return bits_ / sizeof(Row); }
+  [[nodiscard]] bool isConstant() const { return constant_; }
+  [[nodiscard]] bool isWide() const { return wide_; }
+  [[nodiscard]] std::uint32_t offset() const { return offset_; }
+  [[nodiscard]] std::uint32_t row() const { return offset_ / sizeof(Row); }
   bool operator==(const Slot&) const = default;
 
  private:
-  static constexpr std::uint32_t kConstant = 1;
-  static constexpr std::uint32_t kWide = 2;
+  Slot(std::uint32_t row, bool constant, bool wide) : offset_(row * sizeof(Row)), constant_(constant), wide_(wide) {}
 
-  explicit Slot(std::uint32_t bits) : bits_(bits) {}
+  std::uint32_t offset_ = 0;
+  bool constant_ = true;  ///< the first constant is zero
+  bool wide_ = false;
+};
 
-  std::uint32_t bits_ = kConstant;  ///< the first constant is zero
+/// A frame's registers, and its routine's constants.
+struct Banks {
+  std::array<std::uint8_t*, 2> starts{};
+
+  [[nodiscard]] const void* read(Slot slot) const {
+    return starts[static_cast<std::size_t>(slot.isConstant())] + slot.offset();
+  }
+  [[nodiscard]] void* write(Slot slot) const { return starts[0] + slot.offset(); }
 };
 
 /// How a value that was never written passes through an operation.
@@ -60,7 +69,7 @@ enum class Flow : std::uint8_t {
 enum class Rounding : std::uint8_t { Nearest, Zero, Down, Up };
 
 /// Computes all 32 lanes. The result may be one of the operands.
-using LaneFunction = void (*)(void* result, const void* a, const void* b, const void* c);
+using LaneFunction = void (*)(void* result, const Slot* operands, const Banks* banks);
 
 /// An instruction that does more than compute: it touches memory, or other threads, or the flow of control.
 class Action {

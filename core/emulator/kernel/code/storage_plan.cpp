@@ -22,6 +22,7 @@ void planRegisters(const ptx::Function& function, StoragePlan& plan) {
   std::array<std::vector<Slot>, 2> vacant;  // narrow and wide
   plan.registers.resize(lifetimes.size());
   for (const ptx::RegisterId id : order) {
+    if (lifetimes[id].first > lifetimes[id].last) continue;  // unused
     for (; !leases.empty() && leases.top().first < lifetimes[id].first; leases.pop()) {
       const Slot slot = plan.registers[leases.top().second];
       vacant[slot.isWide() ? 1 : 0].push_back(slot);

@@ -38,8 +38,8 @@ class Atomic : public Action {
  private:
   void check(Warp& warp, const AccessPart& part) const {
     if (part.region->storage == Region::Storage::Shared && purpose < Purpose::Exchange && !synchronizes) {
-      const auto use = purpose == Purpose::Refine ? SharedMemory::Use::Refine : SharedMemory::Use::Accumulate;
-      warp.block().shared().touch(warp, site, part, part.lanes, use);
+      const auto use = purpose == Purpose::Refine ? RaceDetector::Use::Refine : RaceDetector::Use::Accumulate;
+      warp.block().shared().races().update(warp, site, part, use);
     }
     if (purpose == Purpose::Exchange) {
       noteWrite(warp, part);

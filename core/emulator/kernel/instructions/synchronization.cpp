@@ -15,7 +15,7 @@ class Fence : public Action {
  public:
   Next run(Warp& warp) const override {
     std::atomic_thread_fence(std::memory_order_seq_cst);
-    warp.block().shared().synchronize();
+    warp.block().shared().races().synchronize();
     return Next::Continue;
   }
 };

@@ -77,11 +77,12 @@ class Load : public Action {
     const LaneMask lanes = guard ? warp.lanes() & warp.tools().nonZero(warp.read<void>(*guard)) : warp.lanes();
     warp.block().checker().forEachPart(warp, site, lanes, [&](const AccessPart& part) {
       if (noteRead(warp, site, part, ordered)) taint(warp, part);
-      for (std::uint32_t i = 0; i < results.size(); ++i) {
-        warp.produce(results[i], part.lanes, [&](void* values) {
-          gathers[results[i].isWide() ? 1 : 0](values, part.bytes + part.start + i * size, *part.shape,
-                                               size != site.size);
+      const std::uint8_t* element = part.bytes + part.start;
+      for (const Slot& result : results) {
+        warp.produce(result, part.lanes, [&](void* values) {
+          gathers[result.isWide() ? 1 : 0](values, element, *part.shape, size != site.size);
         });
+        element += size;
       }
     });
     return Next::Continue;
@@ -94,7 +95,7 @@ class Load : public Action {
   std::optional<Slot> guard;
 
  private:
-  void taint(Warp& warp, const AccessPart& part) const {
+  [[gnu::cold]] void taint(Warp& warp, const AccessPart& part) const {
     for (std::uint32_t i = 0; i < results.size(); ++i) {
       forEachLane(part.lanes, [&](unsigned lane) {
         const Taint found = taintAt(warp, site, part, lane, {i * size, size});
@@ -116,7 +117,7 @@ class Store : public Action {
               size != site.size);
       }
       if (mayRace && !part.shape->ascending) {
-        SharedMemory::reportOverwritten(warp, site, part, changing(warp, part));
+        RaceDetector::reportOverwritten(warp, site, part, changing(warp, part));
       }
       noteWrite(warp, part);
       if (mayCarryTaints(warp, part)) carryTaints(warp, part);
@@ -141,15 +142,10 @@ class Store : public Action {
 
   void checkRaces(Warp& warp, const AccessPart& part) const {
     SharedMemory& shared = warp.block().shared();
-    LaneMask changed = changing(warp, part);
-    forEachLane(part.lanes & ~changed, [&](unsigned lane) {
-      if (shared.unwrittenBytes(part.region->offset + part.offset(lane), 1) != 0) changed |= laneBit(lane);
-    });
-    shared.rewrite(site, part, part.lanes & ~changed);
-    shared.touch(warp, site, part, changed, SharedMemory::Use::Write);
+    shared.races().write(warp, site, part, shared.anyUnwritten(part) ? part.lanes : changing(warp, part));
   }
 
-  void carryTaints(Warp& warp, const AccessPart& part) const {
+  [[gnu::cold]] void carryTaints(Warp& warp, const AccessPart& part) const {
     for (std::uint32_t i = 0; i < values.size(); ++i) {
       forEachLane(part.lanes, [&](unsigned lane) {
         carryTaint(warp, part, lane, {i * size, size}, warp.frame().taint(values[i], lane));
@@ -190,6 +186,7 @@ AccessSite describeAccess(Decoder& d, std::size_t position, std::uint32_t size, 
       if (site.variableName.starts_with("__local_depot")) site.variableName = {};
     } else {
       site.originKind = origin.isVariable() ? Origin::Variable : Origin::Value;
+      if (d.holdsArgument(origin)) site.originKind = Origin::Argument;
       site.origin = d.source(origin, kB64);
       site.root = d.identify(origin);
     }

@@ -54,7 +54,7 @@ void Barriers::release(std::uint32_t number) {
   const Barrier barrier = std::exchange(barriers_[number], {});
   inUse_ &= ~(1U << number);
   ++releases_;
-  block_.shared().synchronize();
+  block_.shared().races().synchronize();
   for (Warp& warp : block_.warps()) {
     for (Strand& strand : warp.idleStrands()) {
       if (strand.state != Strand::State::AtBarrier || strand.awaited != number) continue;

@@ -10,9 +10,9 @@ namespace memlane::emulator::kernel {
 struct Frame {
   const Routine* routine = nullptr;
   std::vector<Slot::Row> registers;
-  std::array<std::uint8_t*, 2> banks{};  ///< the registers, and the routine's constants
-  std::vector<TaintRow> taints;          ///< empty until a register has any
-  LaneMask lanes = 0;                    ///< those that have not left it
+  Banks banks;
+  std::vector<TaintRow> taints;  ///< empty until a register has any
+  LaneMask lanes = 0;            ///< those that have not left it
   std::uint32_t localBase = 0;
   std::uint32_t depth = 0;
   std::uint64_t serial = 0;
@@ -22,13 +22,13 @@ struct Frame {
   void enter(const Routine& entered) {
     routine = &entered;
     if (registers.size() < entered.registerRows) registers.resize(entered.registerRows);
-    banks = {reinterpret_cast<std::uint8_t*>(registers.data()),
-             reinterpret_cast<std::uint8_t*>(const_cast<Slot::Row*>(entered.constants.data()))};
+    banks.starts = {reinterpret_cast<std::uint8_t*>(registers.data()),
+                    reinterpret_cast<std::uint8_t*>(const_cast<Slot::Row*>(entered.constants.data()))};
     taints.clear();
   }
 
-  [[nodiscard]] const void* read(Slot slot) const { return banks[slot.isConstant() ? 1 : 0] + slot.offset(); }
-  [[nodiscard]] void* write(Slot slot) const { return banks[0] + slot.offset(); }
+  [[nodiscard]] const void* read(Slot slot) const { return banks.read(slot); }
+  [[nodiscard]] void* write(Slot slot) const { return banks.write(slot); }
   /// One lane's value, of either width.
   [[nodiscard]] std::uint64_t value(Slot slot, unsigned lane) const {
     return slot.isWide() ? loadAs<std::uint64_t>(read(slot), lane) : loadAs<std::uint32_t>(read(slot), lane);

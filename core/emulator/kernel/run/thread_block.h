@@ -44,7 +44,7 @@ class ThreadBlock {
   /// did before may then rightly be relied on.
   void observeOthers(Warp& warp) {
     warp.notePolling();
-    shared_.synchronize();
+    shared_.races().synchronize();
   }
 
   /// Notes a fault of the warp's running strand.

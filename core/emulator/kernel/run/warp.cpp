@@ -28,7 +28,7 @@ int hostRounding(Rounding rounding) {
 
 }  // namespace
 
-Warp::Warp(ThreadBlock& block, unsigned index) : block_(block), index_(index) {
+Warp::Warp(ThreadBlock& block, unsigned index) : block_(block), index_(index), shared_(block.shared().bytes()) {
   for (unsigned lane = 0; lane < kWarpSize; ++lane) {
     const trace::Dim3 position = coordinatesOf(thread(lane), block.grid().launch().block);
     coordinates_[0][lane] = position.x;
@@ -93,8 +93,7 @@ bool Warp::wakeYielded() {
 inline void Warp::compute(const Op& op) {
   Frame& here = frame();
   const bool whole = op.temporary || current_.lanes == here.lanes;
-  op.compute(whole ? here.write(op.result) : &scratch_, here.read(op.operands[0]), here.read(op.operands[1]),
-             here.read(op.operands[2]));
+  op.compute(whole ? here.write(op.result) : &scratch_, op.operands.data(), &here.banks);
   if (!whole) write(here, op.result, &scratch_, current_.lanes);
 }
 
@@ -125,11 +124,17 @@ inline bool Warp::branch(const Op*& op) {
 
 void Warp::interpret() {
   const Op* op = current_.op;
-  for (bool going = true; going && op < joinAt_;) {
+  const Op* const joinAt = joinAt_;
+  const Banks& banks = frame().banks;
+  const bool plain = current_.lanes == frame().lanes;  // no lane's registers need to be kept
+  for (bool going = true; going && op < joinAt;) {
     if (tainted_) [[unlikely]] {
       block_.taints().follow(current_, *op);
     }
-    if (op->kind == Op::Kind::Compute) {
+    if (op->kind == Op::Kind::Compute && plain && !tainted_) {
+      do op->compute(banks.write(op->result), op->operands.data(), &banks);
+      while ((++op)->kind == Op::Kind::Compute && op != joinAt);
+    } else if (op->kind == Op::Kind::Compute) {
       compute(*op++);
     } else if (op->kind == Op::Kind::Act) {
       current_.op = op;

@@ -65,6 +65,7 @@ class Warp {
     produce(slot, lanes(), [&](void* target) { tools_.broadcast[slot.isWide() ? 1 : 0](target, value); });
   }
 
+  [[nodiscard]] std::uint8_t* sharedMemory() const { return shared_; }
   /// Lane 0's local memory; the others' follow at steps of localStride().
   [[nodiscard]] std::uint8_t* localMemory() { return local_.data(); }
   [[nodiscard]] std::uint32_t localStride() const { return localStride_; }
@@ -99,6 +100,7 @@ class Warp {
 
   ThreadBlock& block_;
   unsigned index_;
+  std::uint8_t* shared_;
   LaneTools tools_ = laneTools();
   std::array<Lanes<std::uint32_t>, 3> coordinates_{};
   Lanes<std::uint64_t> scratch_{};
