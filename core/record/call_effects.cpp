@@ -96,6 +96,12 @@ struct ApplyResult {
     session.blocks.reset();
     session.recordedBlocks.forgetAll();
   }
+  void operator()(const trace::OtherCall& other) const {
+    constexpr std::uint64_t kNonBlocking = 1;
+    if (call.createsStream) {
+      session.ordering.setNonBlocking(result.address, other.arguments.size() > 1 && other.arguments[1] == kNonBlocking);
+    }
+  }
   template <class Other>
   void operator()(const Other& /*action*/) const {}
 };

@@ -14,6 +14,7 @@ struct OpenCall {
   Footprint footprint;
   bool working = false;  ///< it has work on memory that is not done
   bool waits = false;
+  bool createsStream = false;
   bool captured = false;
   bool returned = false;
 };

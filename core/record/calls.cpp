@@ -95,6 +95,7 @@ trace::CallId beginCall(std::string_view name, const trace::Action& action, trac
 
   OpenCall call{.action = action, .stream = stream, .site = &currentSite(session), .working = isWork(action)};
   call.waits = isBlocking(name);
+  call.createsStream = name.starts_with("cudaStreamCreate");
   std::optional<Capture> capture;
   trace::CallId id = 0;
   {

@@ -28,6 +28,7 @@ Capture::Capture(Session& session, Budget& budget)
 void Capture::addHostState(const Site& site) {
   addStack(site);
   if (session_.executable.isUsersOwn) addVariables(session_.executable.globals);
+  for (const Range& symbol : session_.blocks.smallSymbols()) add(regionOf(symbol));
   const std::size_t mostBlocks = budget_.scaled(kMostBlocks);
   const auto followAll = [&] {
     for (; !pointers_.empty() && seenBlocks_.size() < mostBlocks && size_ < budget_.scaled(kLargestStep);

@@ -10,7 +10,8 @@ class Capture {
  public:
   Capture(Session& session, Budget& budget);
 
-  /// The stack, the globals, and the host's blocks that they lead to. Tells the trace of those that it does not know.
+  /// The stack, the globals of both sides, and the host's blocks that they lead to. Tells the trace of those that it
+  /// does not know.
   void addHostState(const Site& site);
   void addStack(const Site& site);
   /// With the blocks that it lies in.

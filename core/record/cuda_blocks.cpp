@@ -2,6 +2,12 @@
 #include "core/record/cuda_blocks.h"
 
 namespace memlane::record {
+namespace {
+
+constexpr std::uint64_t kSmallSymbol = 4 * kKiB;
+constexpr std::size_t kMostSmallSymbols = 32;
+
+}  // namespace
 
 CudaBlock allocatedBlock(const trace::Allocate& allocate, const trace::Result& result) {
   const Region rows{0, allocate.pitched ? result.pitch : allocate.width, allocate.height, allocate.depth};
@@ -18,7 +24,12 @@ void CudaBlocks::add(const CudaBlock& block) {
 void CudaBlocks::add(const trace::Symbol& symbol) {
   if (symbol.deviceAddress == 0) return;
   const Range range{symbol.deviceAddress, symbol.size};
-  if (symbol.kind == MemoryKind::Managed && find(range.address) == nullptr) managedSymbols_.push_back(range);
+  const bool isNew = find(range.address) == nullptr;
+  if (isNew && symbol.kind == MemoryKind::Managed) {
+    managedSymbols_.push_back(range);
+  } else if (isNew && symbol.size <= kSmallSymbol && smallSymbols_.size() < kMostSmallSymbols) {
+    smallSymbols_.push_back(range);
+  }
   add(CudaBlock{range, symbol.kind, true});
   standIns_[symbol.hostAddress] = symbol.deviceAddress;
 }

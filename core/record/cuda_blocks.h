@@ -43,12 +43,14 @@ class CudaBlocks {
   [[nodiscard]] Address deviceAddressOf(Address standIn) const;
   [[nodiscard]] const std::map<Address, CudaBlock>& shared() const { return shared_; }
   [[nodiscard]] const std::vector<Range>& managedSymbols() const { return managedSymbols_; }
+  [[nodiscard]] const std::vector<Range>& smallSymbols() const { return smallSymbols_; }
 
  private:
   std::map<Address, CudaBlock> blocks_;
   std::map<Address, CudaBlock> shared_;
   std::map<Address, Address> standIns_;
   std::vector<Range> managedSymbols_;
+  std::vector<Range> smallSymbols_;  ///< the first few that are not managed
   std::deque<Range> freed_;
 };
 

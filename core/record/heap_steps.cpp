@@ -15,7 +15,7 @@ constexpr std::uint32_t kMostLargeSteps = 1024;
 constexpr std::uint32_t kMostWrongReleases = 256;
 
 bool takeOne(std::atomic<std::uint32_t>& taken, std::uint32_t most) {
-  return taken.load(std::memory_order_relaxed) < most && taken++ < most;
+  return taken.load(std::memory_order_relaxed) < most && taken.fetch_add(1) < most;
 }
 
 bool mayBecomeStep(Session& session, std::uint64_t size) {

@@ -3,6 +3,8 @@
 
 #include <sys/mman.h>
 
+#include <ranges>
+
 #include "core/record/allocator.h"
 #include "core/record/steps.h"
 
@@ -82,12 +84,13 @@ std::optional<HostAccess> findWrongBlock(Session& session, const HostUse& use, A
 }
 
 void addPending(const Ordering& ordering, const HostUse& use, std::vector<HostAccess>& doubts) {
-  for (auto pending = ordering.uses().rbegin(); pending != ordering.uses().rend(); ++pending) {
+  for (const PendingUse& pending : std::views::reverse(ordering.uses())) {
     if (doubts.size() == kMostCauses) return;
-    const Range overlap = pending->region.span().intersection(use.range);
-    if (overlap.size == 0 || !(pending->writes || use.access == Access::Write)) continue;
-    if (!pending->region.ordinalOf(overlap.address)) continue;  // between the rows
-    doubts.push_back({Kind::Pending, overlap, use.access, 0, pending->call});
+    const Range overlap = pending.region.span().intersection(use.range);
+    const bool conflicts = overlap.size > 0 && (pending.writes || use.access == Access::Write);
+    if (conflicts && pending.region.ordinalOf(overlap.address)) {
+      doubts.push_back({Kind::Pending, overlap, use.access, 0, pending.call});
+    }
   }
 }
 

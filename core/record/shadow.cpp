@@ -33,7 +33,7 @@ void Shadow::assign(Range range, bool value) {
     const std::uint64_t count = std::min(range.size, kLeafSpan - offset);
     auto& leaf = leaves_[(range.address / kLeafSpan) % kLeaves];
     // The extra page lets a test read a whole word at the leaf's end.
-    if (leaf == nullptr && value) leaf = mapGuarded((kLeafSpan / 8) + kPage).data();
+    if (leaf == nullptr && value) __atomic_store_n(&leaf, mapGuarded((kLeafSpan / 8) + kPage).data(), __ATOMIC_RELEASE);
     if (leaf != nullptr) assignBits(leaf, offset, offset + count, value);
     range = {range.address + count, range.size - count};
   }

@@ -17,7 +17,7 @@ class Shadow {
 
   /// The bits of `size` bytes, at most kWidestTest.
   [[nodiscard, gnu::always_inline]] std::uint32_t bits(Address address, std::uint64_t size) const {
-    const std::uint8_t* leaf = leaves_[(address / kLeafSpan) % kLeaves].load(std::memory_order_relaxed);
+    const std::uint8_t* leaf = __atomic_load_n(&leaves_[(address / kLeafSpan) % kLeaves], __ATOMIC_RELAXED);
     if (leaf == nullptr) return 0;
     std::uint32_t word = 0;
     std::memcpy(&word, leaf + (address % kLeafSpan / 8), sizeof word);
@@ -35,7 +35,7 @@ class Shadow {
 
   void assign(Range range, bool value);
 
-  std::array<std::atomic<std::uint8_t*>, kLeaves> leaves_{};
+  std::array<std::uint8_t*, kLeaves> leaves_{};
 };
 
 }  // namespace memlane::record

@@ -87,7 +87,8 @@ void onFatalSignal(int signal, siginfo_t* info, void* context) {
   const auto handler = programsActions[signal].sa_handler;
   if (handler == SIG_IGN && !isFault) return;
   const bool isNested = beingHandled.info != info && isInProgramsHandler();
-  if (handler != SIG_DFL && handler != SIG_IGN && !(isNested && beingHandled.info->si_signo == signal)) {
+  const bool struckItsOwnHandler = isNested && beingHandled.info->si_signo == signal;
+  if (handler != SIG_DFL && handler != SIG_IGN && !struckItsOwnHandler) {
     callProgramsHandler(signal, info, context);
     return;
   }

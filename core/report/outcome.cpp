@@ -25,7 +25,9 @@ std::string stoppedPlace(const replay::History& history) {
       return fmt::format(", while kernel {} was at {}", history.label(step), place(history, fault.location));
     }
   }
-  return {};
+  const replay::StepIndex last = history.stepCount() - 1;
+  if (history.stepCount() == 0 || history.step(last).result || history.location(last).line == 0) return {};
+  return ", at " + place(history, history.location(last));
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ TEST(Capture, ShowsBothSidesOfACopyBeforeAndAfter) {
 TEST(Capture, HeapStepsAreTheProgramsOwnAndHaveItsNames) {
   const Recording run("roundTrip");
   std::vector<std::string> names;
-  for (const trace::Call& call : run.calls) names.push_back(call.name);
+  std::ranges::transform(run.calls, std::back_inserter(names), &trace::Call::name);
   EXPECT_THAT(names, ElementsAre("new[]", "allocate", "copy", "copy", "delete[]"));
   EXPECT_EQ(run.results.at(1).address, run.shown("result"));
   EXPECT_TRUE(run.captured(run.calls.front()));

@@ -42,6 +42,7 @@ INSTANTIATE_TEST_SUITE_P(HostAccess, DoubtfulAccess,
                                 Doubt{"freedManaged", Kind::Freed, Access::Read, 8},
                                 Doubt{"unwrittenRead", Kind::Unwritten, Access::Read, 128, "copy"},
                                 Doubt{"readBeforeSync", Kind::Pending, Access::Read, 0, "copy"},
+                                Doubt{"waitOnOtherStream", Kind::Pending, Access::Read, 0, "launch"},
                                 Doubt{"writeBeforeKernelEnds", Kind::Pending, Access::Write, 0, "launch"}),
                          [](const auto& each) { return each.param.scenario; });
 

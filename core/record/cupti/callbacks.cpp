@@ -195,7 +195,10 @@ void onCallback(const Function& function, const CUpti_CallbackData& data) {
     calls.outer = new OuterCall(function, data);
   } else if (data.callbackSite == CUPTI_API_ENTER) {
     calls.outer->nested(function, data);
-  } else if (calls.depth > 0 && --calls.depth == 0) {
+  } else if (calls.depth != 1) {
+    calls.depth = std::max(calls.depth - 1, 0);  // the call that loaded the front end was not seen to start
+  } else {
+    calls.depth = 0;
     calls.outer->end(data);
     delete calls.outer;
     leaveRuntime();

@@ -36,7 +36,7 @@ struct Request {
   Address resultAt = 0;  ///< where an address is returned
   Address pitchAt = 0;
   Address registered = 0;
-  Address symbol = 0;
+  Address symbol = 0;  ///< an argument that may name a __device__ variable
   KernelArguments arguments;
   CUstream stream = nullptr;
 };
@@ -81,7 +81,9 @@ inline Region rowsAt(AnyAddress start, std::uint64_t pitch, std::uint64_t width,
 inline Request only(Role role) { return {trace::OtherCall{}, role}; }
 
 inline Request allocation(trace::MemoryKind kind, const void* holder, std::uint64_t size) {
-  return {.action = trace::Allocate{kind, addressOf(holder), size}, .resultAt = addressOf(holder)};
+  return {.action = trace::Allocate{kind, addressOf(holder), size},
+          .resultAt = addressOf(holder),
+          .symbol = addressOf(holder)};
 }
 
 inline Request pitchedAllocation(const void* holder, const void* pitch, std::uint64_t width, std::uint64_t height,

@@ -132,6 +132,15 @@ SCENARIO(writeBeforeKernelEnds) {
   values[0] = 1;
 }
 
+SCENARIO(waitOnOtherStream) {
+  int* values = allocate<int>(MemoryKind::Managed, kCount);
+  show("block", values);
+  record::endCall({.call = record::beginCall("cudaStreamCreateWithFlags", trace::OtherCall{{0, 1}}), .address = 5});
+  launch(values, 5);
+  order(Kind::WaitForStream, trace::kDefaultStream);
+  sum(values);
+}
+
 SCENARIO(wellSynchronised) {
   int* values = allocate<int>(MemoryKind::Pinned, 2 * kCount);
   int* block = allocate<int>(MemoryKind::Device, kCount);
