@@ -86,12 +86,15 @@ src/scale.o: src/scale.cu
 TEST(Project, CMakeWithASeparatelyCompiledLibrary) {
   const Workspace workspace;
   writeSources(workspace);
+  workspace.write("src/seven.h", "extern __device__ int seven[1];\n");
+  workspace.write("src/seven.cu", "__device__ int seven[1] = {7};\n");
   workspace.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.18)
 set(CMAKE_CUDA_ARCHITECTURES 75)
 project(course CXX CUDA)
-add_library(work STATIC src/scale.cu src/total.cpp)
+add_library(work STATIC src/scale.cu src/seven.cu src/total.cpp)
 set_target_properties(work PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
-target_compile_definitions(work PRIVATE FACTOR=7)
+target_compile_definitions(work PRIVATE FACTOR=seven[0])
+target_compile_options(work PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--pre-include=seven.h>")
 target_include_directories(work PUBLIC src)
 add_executable(app main.cpp)
 target_link_libraries(app work)

@@ -79,6 +79,8 @@ class Planner {
     if (recipe.tool() != Tool::Nvcc) flags.forHost.emplace_back("-U__NVCC__");
     if (recipe.tool() == Tool::Nvcc) plan.nvcc = recipe.program;
     flags.optimisation.clear();  // optimised code has few variables left to name
+    // The host linker would pass over a member that only device code refers to.
+    if (language == Language::Cuda && flags.relocatable) library = 0;
     plan.units.push_back({recipe.folder, input, *language, std::move(flags), library});
   }
 
