@@ -28,4 +28,4 @@ hyperfine --shell none --warmup 1 --runs 8 --export-json times.json --style none
   --prepare true --command-name "nvcc alone" "'$nvcc' program.cu" \
   --prepare "rm -rf cache" --command-name "memlane run, new source" "memlane run --device emulated program.cu" \
   --prepare true --command-name "memlane run, unchanged" "memlane run --device emulated program.cu"
-jq -r '.results[] | "\(.command): \(.median * 1000 | round) ms"' times.json
+jq -r '.results[] | "\(.command): \(.median * 1000 | round) ms, \((.user + .system) * 1000 | round) ms of CPU"' times.json

@@ -41,6 +41,7 @@ class Scopes : public testing::Test {
 
   [[nodiscard]] std::vector<std::string> frames(const Stack& stack) const {
     std::vector<std::string> lines;
+    lines.reserve(stack.frames.size());
     for (const trace::Frame& frame : stack.frames) lines.push_back(frame.function + " " + run.where(frame.location));
     return lines;
   }

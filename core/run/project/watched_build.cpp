@@ -62,7 +62,7 @@ std::map<std::string, std::string> environmentFor(const Toolkit& toolkit, const 
   extend("LD_LIBRARY_PATH", watcher.parent_path());  // LD_PRELOAD cannot hold a path with spaces
   extend("LD_PRELOAD", watcher.filename());
   extend("PATH", toolkit.nvcc().parent_path());
-  extend("LIBRARY_PATH", toolkit.folder("lib"));
+  extend("LIBRARY_PATH", toolkit.folder("lib").string() + ":" + (toolkit.folder("lib") / "stubs").string());
   if (toolkit.root() != "/usr") extend("CPATH", toolkit.folder("include"));
   for (const char* name : {"CUDA_HOME", "CUDA_PATH"}) {
     if (environmentVariable(name).empty()) environment[name] = toolkit.root();
