@@ -22,7 +22,7 @@ function(memlane_cuda_sources target device)
       list(APPEND flags -Werror all-warnings)
     endif()
     add_custom_command(OUTPUT ${object}
-      COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++20 -O2 -ccbin ${CMAKE_CXX_COMPILER} -Xcompiler=-fPIC,-Wall,-Wextra
+      COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++20 -O2 -g -ccbin ${CMAKE_CXX_COMPILER} -Xcompiler=-fPIC,-Wall,-Wextra
               ${flags} -I${PROJECT_SOURCE_DIR} -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}
       DEPENDS ${source} ${PROJECT_SOURCE_DIR}/core/run/build/registration.h
       DEPFILE ${object}.d

@@ -50,10 +50,9 @@ Block Block::pitched(Memory memory, const layout::Region& rows) {
 
 void Block::annotate(const std::string& name, const layout::Part& part, bool columnMajor) const {
   if (annotateBlock == nullptr || !data_) return;
-  const std::uint64_t lines = part.region.rowCount();
-  const std::uint64_t length = part.region.width / part.elementSize();
-  annotateBlock(data(), name.c_str(), part.typeName().c_str(), columnMajor ? length : lines,
-                columnMajor ? lines : length, pitch_, static_cast<int>(columnMajor));
+
+  annotateBlock(data(), name.c_str(), part.typeName().c_str(), part.region.rowCount(),
+                part.region.width / part.elementSize(), pitch_, static_cast<int>(columnMajor));
 }
 
 void Block::Release::operator()(void* data) const {

@@ -21,8 +21,8 @@ class Copier {
 
   void copy(Buffer& destination, const Buffer& source) {
     if (const auto transfers = planTransfers(destination.layout(), source.layout())) {
-      for (const layout::Transfer& transfer : *transfers) send(destination, source, transfer);
       if (!destination.onHost()) sendTables(destination, source);
+      for (const layout::Transfer& transfer : *transfers) send(destination, source, transfer);
       // A copy out of device or managed memory into either may still be under way when the call returns.
       if (destination.memory() == Memory::Managed) check(cudaStreamSynchronize(nullptr), "cudaStreamSynchronize");
     } else if (source.onHost() && destination.onHost()) {

@@ -57,7 +57,7 @@ class StackWriter {
       const auto* stack = std::get_if<trace::Stack>(&record);
       if (stack == nullptr) continue;
       for (const trace::Frame& frame : stack->frames) {
-        if (frame.location.source != 0) editedFrames_.emplace(stack->id, frame);
+        if (frame.function.ends_with("copyAsEdited")) editedFrames_.emplace(stack->id, frame);
       }
     }
   }
@@ -107,7 +107,11 @@ class StackWriter {
 void Records::add(const trace::Record& record) {
   using namespace trace;
   if (isAnyOf<Source, Globals>(record)) return;
-  (isAnyOf<Type, Stack, Kernel, DeviceInfo, Symbol, Remark>(record) ? descriptions : events).push_back(record);
+  if (const auto* kernel = std::get_if<Kernel>(&record)) {
+    descriptions.emplace_back(Kernel{kernel->id, kernel->name.substr(kernel->name.rfind(':') + 1), kernel->parameters});
+    return;
+  }
+  (isAnyOf<Type, Stack, DeviceInfo, Symbol, Remark>(record) ? descriptions : events).push_back(record);
 }
 
 void writeExperiment(const Experiment& experiment, const Records& records, trace::Writer& writer) {

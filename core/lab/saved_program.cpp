@@ -129,8 +129,8 @@ class ProgramWriter {
   [[nodiscard]] std::string upload() const {
     const std::string staged = "// No copy can rearrange elements, so the host does that first.\n" +
                                staging_.allocation() + rearrange(staging_, host_);
-    return (isStaged_ ? staged : "") + copy(device_, isStaged_ ? staging_ : host_, Direction::HostToDevice) +
-           device_.tableUploads();
+    return (isStaged_ ? staged : "") + device_.tableUploads() +
+           copy(device_, isStaged_ ? staging_ : host_, Direction::HostToDevice);
   }
 
   [[nodiscard]] std::string download() const {

@@ -37,7 +37,7 @@ class Casting {
  public:
   explicit Casting(const Stage& stage) : stage_(stage), history_(stage.history()) {}
 
-  Cast cast(std::optional<Address> chosen, const std::vector<Address>& only) {
+  Cast cast(std::optional<Address> chosen, const std::vector<Address>& only, const std::vector<Address>& favoured) {
     if (chosen) touch(*chosen);
     for (const Address byte : only) touch(byte);
     for (const Address byte : stage_.participants()) touch(byte);
@@ -45,6 +45,9 @@ class Casting {
     addAction();
     for (const Mark& mark : stage_.marks()) place(mark);
     addNeighbours();
+    for (const Address byte : favoured) {
+      if (stage_.blockAt(byte) != nullptr) touch(byte);
+    }
     followPointers();
     Cast cast;
     only.empty() ? addTheRest(cast) : keepOnly(only);
@@ -362,8 +365,9 @@ Tone toneOf(MemoryKind kind) {
   return trace::isHost(kind) ? Tone::Host : Tone::Device;
 }
 
-Cast castOf(const Stage& stage, std::optional<Address> chosen, const std::vector<Address>& only) {
-  return Casting(stage).cast(chosen, only);
+Cast castOf(const Stage& stage, std::optional<Address> chosen, const std::vector<Address>& only,
+            const std::vector<Address>& favoured) {
+  return Casting(stage).cast(chosen, only, favoured);
 }
 
 }  // namespace memlane::scene

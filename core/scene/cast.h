@@ -62,7 +62,8 @@ struct Cast {
 
 /// `chosen` is a byte of a block that the user asked to see. Unless `only` is empty, it has a byte of every block
 /// shown.
-Cast castOf(const Stage& stage, std::optional<Address> chosen, const std::vector<Address>& only = {});
+Cast castOf(const Stage& stage, std::optional<Address> chosen, const std::vector<Address>& only = {},
+            const std::vector<Address>& favoured = {});
 
 /// What to write beneath an item.
 std::vector<Remark> remarksOn(const Stage& stage, const Item& item);

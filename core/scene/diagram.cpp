@@ -218,7 +218,7 @@ Diagram::Diagram(std::shared_ptr<const Recording> recording, StepIndex step, con
       measurer_(measurer),
       stage_(stageFor(*recording_, step, view)),
       caption_(captionOf(stage_)),
-      cast_(castOf(stage_, view.chosen, view.only)),
+      cast_(castOf(stage_, view.chosen, view.only, view.favoured)),
       arrangement_(arrange(stage_, cast_, measurer, view.room, view.trueScale)) {
   if (view.fillsRoom) {
     Size& size = arrangement_.size;

@@ -15,6 +15,7 @@ struct View {
   std::optional<Address> chosen;  ///< a byte of a block to show large, whatever the step touches
   std::vector<Address> only;      ///< a byte of each block to show, and no others; empty to let the step choose
   bool hidesOutcome = false;      ///< nothing at time 0 gives away what the step will do
+  std::vector<Address> favoured;  ///< a byte of each block to show large, as far as the step leaves room
   bool operator==(const View&) const = default;
 };
 

@@ -98,8 +98,8 @@ struct Annotation {
   std::string element;  ///< "float", "uint8_t", "cuDoubleComplex", "float3", "double*"...
   std::uint64_t rows = 1;
   std::uint64_t columns = 0;
-  std::uint64_t pitch = 0;  ///< 0 for rows with no gap
-  bool columnMajor = false;
+  std::uint64_t pitch = 0;   ///< 0 for rows with no gap
+  bool columnMajor = false;  ///< `rows` are those of memory, so each is then a column of the matrix
 };
 
 /// Something that the reader of a report should know about how the run was made.

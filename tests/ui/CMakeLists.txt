@@ -1,6 +1,6 @@
 memlane_test(ui
-  SOURCES application.cpp export_test.cpp flaws.cpp geometry_test.cpp window_test.cpp
-  LINK memlane::report memlane::window Qt6::Test
+  SOURCES application.cpp export_test.cpp flaws.cpp geometry_test.cpp lab_page_test.cpp window_test.cpp
+  LINK memlane::lab_page memlane::report memlane::window Qt6::Test
   PROPERTIES FIXTURES_REQUIRED case_traces)
 target_compile_definitions(ui_test PRIVATE CASES="${PROJECT_SOURCE_DIR}/tests/cases" TRACES="${PROJECT_BINARY_DIR}/tests/traces")
 add_dependencies(ui_test memlane-gui)

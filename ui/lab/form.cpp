@@ -12,7 +12,7 @@ namespace memlane::ui {
 
 Form::Form(std::function<void()> onEdit) : onEdit_(std::move(onEdit)), rows_(new QFormLayout(this)) {
   rows_->setContentsMargins({});
-  rows_->setVerticalSpacing(4);
+  rows_->setVerticalSpacing(3);
 }
 
 void Form::addHeading(const QString& text) {

@@ -47,6 +47,16 @@ QBoxLayout* tight(QBoxLayout* layout, std::initializer_list<QWidget*> widgets = 
   return layout;
 }
 
+QToolButton* menuButton(const QString& name, const QList<QAction*>& actions) {
+  auto* button = new QToolButton;
+  button->setText(name);
+  button->setMenu(new QMenu(button));
+  button->menu()->addActions(actions);
+  button->setPopupMode(QToolButton::InstantPopup);
+  button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+  return button;
+}
+
 lab::RoundTrip allIn(layout::Kind kind, lab::RoundTrip trip) {
   trip.host = trip.device = kind;
   return trip;
@@ -57,13 +67,17 @@ lab::RoundTrip allIn(layout::Kind kind, lab::RoundTrip trip) {
 LabPage::LabPage()
     : matrixForm_(new MatrixForm([this] { followMatrixForm(); })),
       copyForm_(new CopyForm([this] { runTrip(copyForm_->call()); })),
-      finding_(new FindingCard(runCursor())),
+      compare_(ui::addAction(*this, "Compare", {}, [this] { toggleComparing(compare_->isChecked()); })),
+      save_(ui::addAction(*this, "Save as a CUDA program…", QKeySequence::Save, [this] { saveProgram(); })),
+      measure_(ui::addAction(*this, "Measure on this GPU", {}, [this] { measureRates(); })),
+      finding_(new QWidget),
       plots_(new QWidget),
       leftPlot_(new PlotCard),
       rightPlot_(new PlotCard),
       rightTimeline_(new Timeline(rightCursor_)),
       matrix_(std::make_shared<NamedMatrix>(NamedMatrix{"a chain of five springs", matrix::parse(kSprings)})),
       job_([this](const QString& message) { showMessage(message); }) {
+  compare_->setCheckable(true);
   const auto mark = [this](std::optional<layout::Index> index) {
     for (TripView* view : {left_, right_}) view->mark(index);
   };
@@ -84,13 +98,14 @@ QWidget* LabPage::makeSide() {
   auto* side = new QFrame;
   side->setProperty("role", "side");
   auto* column = new QVBoxLayout(side);
-  column->setContentsMargins(14, 4, 14, 10);
-  column->setSpacing(5);
+  column->setContentsMargins(14, 2, 14, 6);
+  column->setSpacing(4);
   column->addWidget(matrixForm_);
   column->addWidget(copyForm_);
   column->addSpacing(4);
   column->addStretch();
-  addButtons(*column);
+  column->addWidget(menuButton("Try a classic mistake", mistakeActions()));
+  column->addWidget(menuButton("Run a kernel: diagonal, eigen", kernelActions()));
   auto* scroller = new QScrollArea;
   scroller->setWidget(side);
   scroller->setWidgetResizable(true);
@@ -98,28 +113,16 @@ QWidget* LabPage::makeSide() {
   return scroller;
 }
 
-void LabPage::addButtons(QBoxLayout& column) {
-  const auto action = [this](const QString& name, const std::function<void()>& onTrigger,
-                             const QKeySequence& keys = {}) { return ui::addAction(*this, name, keys, onTrigger); };
-  const auto menu = [&](const QString& name, const QList<QAction*>& actions) {
-    QToolButton* button = buttonFor(action(name, [] {}));
-    button->setMenu(new QMenu(button));
-    button->menu()->addActions(actions);
-    button->setPopupMode(QToolButton::InstantPopup);
-    return button;
-  };
-  const auto addRow = [&](std::initializer_list<QToolButton*> buttons) {
-    auto* row = new QHBoxLayout;
-    for (QToolButton* button : buttons) {
-      button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-      row->addWidget(button, 1);
-    }
-    column.addLayout(row);
-  };
-  QList<QAction*> mistakes;
+QList<QAction*> LabPage::mistakeActions() {
+  QList<QAction*> actions;
   for (const lab::Mistake& mistake : lab::mistakes()) {
-    mistakes << action(qString(mistake.title).replace('&', "&&"), [this, &mistake] { runMistake(mistake); });
+    actions << ui::addAction(*this, qString(mistake.title).replace('&', "&&"), {},
+                             [this, &mistake] { runMistake(mistake); });
   }
+  return actions;
+}
+
+QList<QAction*> LabPage::kernelActions() {
   const auto choose = [this] {
     if (const QString path = QFileDialog::getOpenFileName(this, "Open a matrix"); !path.isEmpty()) open(path);
   };
@@ -128,23 +131,26 @@ void LabPage::addButtons(QBoxLayout& column) {
       return NamedMatrix{"the pasted matrix", matrix::parse(text)};
     });
   };
-  compare_ = action("Compare", [this] { toggleComparing(compare_->isChecked()); });
-  compare_->setCheckable(true);
-  save_ = action("Save as a CUDA program…", [this] { saveProgram(); }, QKeySequence::Save);
-  measure_ = action("Measure on this GPU", [this] { measureRates(); });
-  addRow({menu("Try a classic mistake", mistakes)});
-  addRow({menu("Run a kernel: diagonal, eigen",
-               {action("Diagonal", [this] { runKernel(Kernel::Diagonal); }),
-                action("Eigenvalues and eigenvectors", [this] { runKernel(Kernel::Eigen); }),
-                action("Open a matrix…", choose), action("Paste a matrix", paste, QKeySequence::Paste)})});
-  addRow({buttonFor(compare_, "page"),
-          menu("Upload rates", {measure_, action("Take from a trace…", [this] { takeRatesFromTrace(); })})});
-  addRow({buttonFor(save_)});
+  return {ui::addAction(*this, "Diagonal", {}, [this] { runKernel(Kernel::Diagonal); }),
+          ui::addAction(*this, "Eigenvalues and eigenvectors", {}, [this] { runKernel(Kernel::Eigen); }),
+          ui::addAction(*this, "Open a matrix…", {}, choose),
+          ui::addAction(*this, "Paste a matrix", QKeySequence::Paste, paste),
+          ui::addAction(*this, "Back to the layouts", {}, [this] { runTrip(std::nullopt); })};
+}
+
+QWidget* LabPage::makeTools() {
+  QAction* take = ui::addAction(*this, "Take from a trace…", {}, [this] { takeRatesFromTrace(); });
+  auto* tools = new QWidget;
+  tight(new QHBoxLayout(tools),
+        {buttonFor(compare_, "page"), menuButton("Upload rates", {measure_, take}), buttonFor(save_)})
+      ->setSpacing(6);
+  return tools;
 }
 
 QWidget* LabPage::makeStage() {
   auto* stage = new QWidget;
   tight(new QHBoxLayout(plots_), {leftPlot_, rightPlot_})->setSpacing(12);
+  tight(new QHBoxLayout(finding_), {new FindingCard(runCursor())});
   auto* below = new QVBoxLayout;
   below->setContentsMargins(16, 0, 16, 12);
   below->addWidget(finding_);
@@ -237,7 +243,7 @@ void LabPage::showTrip(const lab::RoundTrip& trip, const Trial& trial) {
   trip_ = trip;
   const replay::History& history = trial.recording->history;
   const bool hasFinding = trial.recording->chiefFinding() != nullptr;
-  setWindowTitle(QString("%1 to %2").arg(qString(infoOf(trip.host).title), qString(infoOf(trip.device).title)));
+  setTitle(QString("%1 to %2").arg(qString(infoOf(trip.host).title), qString(infoOf(trip.device).title)));
   save_->setEnabled(true);
   measure_->setEnabled(history.run().device == trace::DeviceKind::Gpu);
   finding_->setVisible(hasFinding);
@@ -261,7 +267,7 @@ void LabPage::compare() {
   const lab::RoundTrip both = matrixForm_->trip();
   request(Mode::Compare, [this, left = allIn(both.host, both), right = allIn(both.device, both)](const Run& run) {
     return [this, left, right, leftTrial = run(left), rightTrial = run(right)] {
-      setWindowTitle(QString("%1 beside %2").arg(qString(infoOf(left.host).title), qString(infoOf(right.host).title)));
+      setTitle(QString("%1 beside %2").arg(qString(infoOf(left.host).title), qString(infoOf(right.host).title)));
       left_->showTrip(left, leftTrial, true);
       right_->showTrip(right, rightTrial, true);
     };
@@ -276,7 +282,7 @@ void LabPage::runKernel(Kernel kernel, std::function<NamedMatrix()> load) {
     if (load) QMetaObject::invokeMethod(this, [this, input] { matrix_ = input; });
     const Trial trial = run(isEigen ? lab::Experiment(lab::eigenproblemOf(matrix)) : lab::diagonalOf(matrix));
     return [this, isEigen, input, trial, sparsity = Sparsity::of(matrix)] {
-      setWindowTitle((isEigen ? "Eigenvalues of " : "Diagonal of ") + input->name);
+      setTitle((isEigen ? "Eigenvalues of " : "Diagonal of ") + input->name);
       plots_->show();
       left_->showKernel(trial);
       leftPlot_->showSparsity(sparsity);
@@ -317,6 +323,11 @@ void LabPage::noteRates(const replay::History& history) {
   }
   const bool hasFlatHost = trip_.host == layout::Kind::Flat;
   rightPlot_->showRates(rates_, ratesGpu_, hasFlatHost ? lab::wayOf(trip_.device, trip_.memory) : "");
+}
+
+void LabPage::setTitle(const QString& title) {
+  const std::uint64_t modelled = matrixForm_->wish().pitchAlignment;
+  setWindowTitle(modelled == 0 ? title : QString("Model with a %1 B pitch: %2").arg(QString::number(modelled), title));
 }
 
 void LabPage::saveProgram() {

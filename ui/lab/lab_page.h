@@ -6,12 +6,11 @@
 #include "ui/window/page.h"
 
 class QAction;
-class QBoxLayout;
 
 namespace memlane::ui {
 
 class CopyForm;
-class FindingCard;
+
 class MatrixForm;
 class PlotCard;
 class TripView;
@@ -22,6 +21,7 @@ class LabPage : public Page {
   LabPage();
   ~LabPage() override;
 
+  [[nodiscard]] QWidget* makeTools() override;
   [[nodiscard]] bool takes(const QString& path) const override;
   void open(const QString& path) override;
   /// Whether an experiment is under way.
@@ -41,7 +41,8 @@ class LabPage : public Page {
   using Run = std::function<Trial(const lab::Experiment&)>;
 
   QWidget* makeSide();
-  void addButtons(QBoxLayout& column);
+  QList<QAction*> mistakeActions();
+  QList<QAction*> kernelActions();
   QWidget* makeStage();
 
   /// Does `work` off the UI thread, and what it returns on that thread.
@@ -60,16 +61,17 @@ class LabPage : public Page {
   void takeRatesFromTrace();
   void noteRates(const replay::History& history);
   void saveProgram();
+  void setTitle(const QString& title);
 
   Cursor rightCursor_;
   MatrixForm* matrixForm_;
   CopyForm* copyForm_;
-  QAction* compare_ = nullptr;
-  QAction* save_ = nullptr;
-  QAction* measure_ = nullptr;
+  QAction* compare_;
+  QAction* save_;
+  QAction* measure_;
   TripView* left_;
   TripView* right_;
-  FindingCard* finding_;
+  QWidget* finding_;
   QWidget* plots_;
   PlotCard* leftPlot_;
   PlotCard* rightPlot_;

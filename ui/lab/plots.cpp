@@ -33,16 +33,16 @@ QCPGraph& addScatter(QCustomPlot& plot, const QList<QPointF>& points, QCPScatter
   return graph;
 }
 
-QCPItemText& addText(QCustomPlot& plot, QPointF at, const QString& text, Tone tone) {
+void addText(QCustomPlot& plot, QPointF at, const QString& text, Tone tone) {
   auto& item = *new QCPItemText(&plot);
   item.position->setCoords(at);
   item.setPositionAlignment(Qt::AlignLeft | Qt::AlignVCenter);
   item.setPadding({8, 0, 8, 0});
   item.setClipToAxisRect(false);
+  item.setTextAlignment(Qt::AlignLeft);
   item.setText(text);
   item.setFont(fontOf(scene::Font::Small));
   item.setColor(colourOf(tone));
-  return item;
 }
 
 void tickWholeNumbers(QCPAxis& axis, double step = 1) {
@@ -79,7 +79,7 @@ Sparsity Sparsity::of(const matrix::Matrix& matrix) {
 
 PlotCard::PlotCard() : title_(plainLabel()), plot_(new QCustomPlot) {
   setProperty("role", "card");
-  setFixedHeight(190);
+  setFixedHeight(180);
   title_->setFont(fontOf(scene::Font::Heading));
   title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   auto* column = new QVBoxLayout(this);
@@ -124,22 +124,20 @@ void PlotCard::showPadding(const lab::RoundTrip& trip, std::uint64_t alignment) 
   };
   const std::uint64_t span = 4 * alignment / size;
   const std::uint64_t first = trip.columns > span ? trip.columns - (span / 2) : 1;
-  present(QString("Padding as the row grows, for a pitch that is a multiple of %1 B").arg(alignment),
-          [=, chosen = pointAt(trip.columns)](QCustomPlot& plot) {
-            QList<QPointF> curve;
-            for (std::uint64_t columns = first; columns < first + span; ++columns) curve << pointAt(columns);
-            addPoints(plot, curve).setPen(QPen(colourOf(Tone::Device), 2));
-            addScatter(plot, {chosen}, QCPScatterStyle::ssCircle, Tone::Moving, 8);
-            const bool fitsRight = chosen.x() < curve[curve.size() * 2 / 3].x();
-            addText(plot, chosen, QString("%1 columns: %2 %").arg(chosen.x(), 0, 'f', 0).arg(chosen.y(), 0, 'f', 0),
-                    Tone::Moving)
-                .setPositionAlignment((fitsRight ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignBottom);
-            plot.xAxis->setRange(curve.front().x() - 1, curve.back().x() + 1);
-            plot.xAxis->setLabel("columns");
-            tickWholeNumbers(*plot.xAxis, std::ceil(static_cast<double>(alignment) / static_cast<double>(size) / 2));
-            plot.yAxis->setRange(0, 108);
-            tickTexts(*plot.yAxis, {{0, "0 %"}, {50, "50 %"}, {100, "100 %"}});
-          });
+  const QPointF chosen = pointAt(trip.columns);
+  const QString title =
+      QString("Padding as the row grows: %1 % for a row of %2").arg(qRound(chosen.y())).arg(trip.columns);
+  present(title, [=](QCustomPlot& plot) {
+    QList<QPointF> curve;
+    for (std::uint64_t columns = first; columns < first + span; ++columns) curve << pointAt(columns);
+    addPoints(plot, curve).setPen(QPen(colourOf(Tone::Device), 2));
+    addScatter(plot, {chosen}, QCPScatterStyle::ssCircle, Tone::Moving, 8);
+    plot.xAxis->setRange(curve.front().x() - 1, curve.back().x() + 1);
+    plot.xAxis->setLabel(QString("columns, where pitches are multiples of %1 B").arg(alignment));
+    tickWholeNumbers(*plot.xAxis, std::ceil(static_cast<double>(alignment) / static_cast<double>(size) / 2));
+    plot.yAxis->setRange(-4, 106);
+    tickTexts(*plot.yAxis, {{0, "0 %"}, {50, "50 %"}, {100, "100 %"}});
+  });
 }
 
 void PlotCard::showRates(const std::vector<lab::UploadRate>& rates, const QString& gpu, const std::string& chosen) {

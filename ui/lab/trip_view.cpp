@@ -11,6 +11,9 @@
 namespace memlane::ui {
 namespace {
 
+/// More than this cannot all be drawn with their values, and are left to the step to choose among.
+constexpr std::size_t kMostBlocks = 10;
+
 template <class Matches>
 std::optional<scene::StepIndex> lastStep(const replay::History& history, Matches matches) {
   for (scene::StepIndex step = history.stepCount(); step-- > 0;) {
@@ -49,12 +52,17 @@ TripView::TripView(Cursor& cursor, OnPointedAt onPointedAt)
   connect(scene_, &SceneView::pointedAt, this, &TripView::pointAt);
 }
 
-void TripView::showTrip(const lab::RoundTrip& trip, const Trial& trial, bool withCounts) {
+void TripView::showTrip(const lab::RoundTrip& trip, const Trial& trial, bool comparing) {
   sides_ = {lab::PlacedMatrix::onHost(trip, trial.reply), lab::PlacedMatrix::onDevice(trip, trial.reply)};
   scene_->setSubtitle({});
+  std::vector<Address> blocks = trial.reply.device.parts;
+  const bool deviceAlone = comparing && blocks.size() <= kMostBlocks;
+  if (!comparing) blocks.insert(blocks.end(), trial.reply.host.parts.begin(), trial.reply.host.parts.end());
+  if (blocks.size() > kMostBlocks || trip.call) blocks.clear();
+  scene_->setBlocks(deviceAlone ? blocks : std::vector<Address>(), blocks);
   cursor_.setRecording(trial.recording, keyStep(trip, trial.recording->history, trial.reply));
   const std::uint64_t copies = trial.reply.uploadCalls;
-  counts_->setVisible(withCounts);
+  counts_->setVisible(comparing);
   counts_->setText(QString("%1: %2 on the device, %3 %4, %5 sent, %6 held")
                        .arg(qString(infoOf(trip.device).title),
                             qString(rules::counted(sides_[1].layout().partCount(), "allocation")),
@@ -75,6 +83,7 @@ void TripView::showMessage(const QString& text) {
   sides_.clear();
   counts_->hide();
   scene_->setSubtitle({});
+  scene_->setBlocks({}, {});
   scene_->setPlaceholder(text);
   cursor_.setRecording(nullptr);
 }

@@ -18,8 +18,8 @@ class TripView : public QWidget {
   using OnPointedAt = std::function<void(std::optional<layout::Index>)>;
   TripView(Cursor& cursor, OnPointedAt onPointedAt);
 
-  /// `withCounts` adds what the upload cost, for a comparison.
-  void showTrip(const lab::RoundTrip& trip, const Trial& trial, bool withCounts);
+  /// For a comparison, shows the device alone, and what the upload cost.
+  void showTrip(const lab::RoundTrip& trip, const Trial& trial, bool comparing);
   void showKernel(const Trial& trial);
   /// Text in place of a picture.
   void showMessage(const QString& text);

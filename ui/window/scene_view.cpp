@@ -66,6 +66,11 @@ void SceneView::setPlaceholder(const QString& text) {
   update();
 }
 
+void SceneView::setBlocks(std::vector<Address> only, std::vector<Address> favoured) {
+  view_.only = std::move(only);
+  view_.favoured = std::move(favoured);
+}
+
 void SceneView::setSubtitle(const QString& text) {
   subtitle_ = text.toStdString();
   update();

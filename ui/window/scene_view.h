@@ -21,6 +21,8 @@ class SceneView : public QWidget {
   void setPlaceholder(const QString& text);
   /// Replaces the step's subtitle, unless it is empty.
   void setSubtitle(const QString& text);
+  /// As in scene::View, from the next step or recording on.
+  void setBlocks(std::vector<Address> only, std::vector<Address> favoured);
   /// By notches of the wheel, about a point of this widget.
   void zoom(double notches, QPointF about);
 

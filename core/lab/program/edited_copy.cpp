@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// The lab's one file with debug information, so that its two pointers are drawn and named like a user's.
+// Built with debug information and unoptimised, so that its two pointers are drawn and named like a user's.
 #include <cuda_runtime_api.h>
 
 #include "core/lab/program/experiments.h"

@@ -1,0 +1,152 @@
+#include "ui/lab/lab_page.h"
+
+#include <gmock/gmock.h>
+
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QLabel>
+#include <QMouseEvent>
+#include <QSpinBox>
+
+#include "tests/support/scratch_folder.h"
+#include "tests/ui/application.h"
+#include "ui/window/main_window.h"
+#include "ui/window/scene_view.h"
+
+namespace memlane::ui {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+class LabWindow : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    testing::startApplication();
+    window_.emplace().addPage("Lab", page_ = new LabPage);
+    window_->resize(1366, 768);
+    window_->open(folder_.write("m.csv", "2,1\n1,2\n").c_str());
+    window_->show();
+    choose("Runs on", "emulated");
+  }
+
+  void settle() {
+    const auto isIdle = [&] { return !page_->busy() && std::ranges::none_of(views(), &SceneView::busy); };
+    QApplication::processEvents();
+    ASSERT_TRUE(testing::eventually(isIdle));
+  }
+  void choose(const char* field, const char* text) {
+    page_->findChild<QComboBox*>(field)->setCurrentText(text);
+    settle();
+  }
+  void type(const char* field, int value) {
+    page_->findChild<QSpinBox*>(field)->setValue(value);
+    settle();
+  }
+  void trigger(const char* action) {
+    page_->findChild<QAction*>(action)->trigger();
+    settle();
+  }
+  void open(const std::string& name, std::string_view contents) {
+    window_->open(folder_.write(name, contents).c_str());
+    settle();
+  }
+
+  /// Moves the mouse over the device's cell that shows `text`.
+  static void pointAt(SceneView& view, const std::string& text) {
+    for (const scene::Box& box : view.diagram()->arrangement().boxes) {
+      for (const scene::Cell& cell : box.cells) {
+        if (!isDevice(box.item->block.kind) || cell.face(trace::Phase::After).text != text) continue;
+        const QPointF point = view.widgetPoint(cell.rect.centre());
+        QMouseEvent move(QEvent::MouseMove, point, point, Qt::NoButton, {}, {});
+        QApplication::sendEvent(&view, &move);
+        return;
+      }
+    }
+    ADD_FAILURE() << "no cell shows " << text;
+  }
+
+  [[nodiscard]] QList<SceneView*> views() const { return page_->findChildren<SceneView*>(); }
+  [[nodiscard]] Cursor& cursor() const { return page_->runCursor(); }
+  [[nodiscard]] const replay::Step& step() const { return cursor().recording()->history.step(cursor().step()); }
+  [[nodiscard]] int number(const char* field) const { return page_->findChild<QSpinBox*>(field)->value(); }
+  [[nodiscard]] QString choice(const char* field) const { return page_->findChild<QComboBox*>(field)->currentText(); }
+  [[nodiscard]] std::string rule() const {
+    const rules::Finding* finding = cursor().recording()->chiefFinding();
+    return finding != nullptr ? finding->rule : "";
+  }
+  [[nodiscard]] std::vector<std::string> labels() const {
+    std::vector<std::string> texts;
+    for (const QLabel* label : page_->findChildren<QLabel*>()) {
+      if (label->isVisible()) texts.push_back(label->text().toStdString());
+    }
+    return texts;
+  }
+
+ private:
+  testing::ScratchFolder folder_;
+  std::optional<MainWindow> window_;
+  LabPage* page_ = nullptr;
+};
+
+TEST_F(LabWindow, ThePictureAndTheCallFollowEachEdit) {
+  EXPECT_EQ(step().call.name, "cudaMemcpy2D");
+  EXPECT_EQ(number("dpitch"), 512);
+  type("Columns", 7);
+  EXPECT_EQ(step().as<trace::Copy>()->source.width, 28);
+  EXPECT_EQ(number("spitch"), 28);
+  choose("Runs on", "model: 32 B pitch");
+  EXPECT_EQ(step().as<trace::Copy>()->destination.pitch, 32);
+  choose("Device", "jagged");
+  EXPECT_EQ(step().call.name, "cudaMemcpy");
+  EXPECT_EQ(choice("Call"), "as the layouts need");
+  EXPECT_EQ(rule(), "");
+}
+
+TEST_F(LabWindow, PointingMarksTheElementOnBothSides) {
+  pointAt(*views()[0], "2.3");
+  const trace::Copy& copy = *step().as<trace::Copy>();
+  EXPECT_THAT(cursor().selection(), ElementsAre(layout::Range{copy.destination.address + 1036, 4},
+                                                layout::Range{copy.source.address + 52, 4}));
+}
+
+TEST_F(LabWindow, AnEditedCallReallyRunsAndTheLabRecovers) {
+  type("height", 24);
+  EXPECT_EQ(rule(), "pitch-mismatch");
+  EXPECT_THAT(labels(), Contains(HasSubstr("the height is given in bytes")));
+  type("height", 6);
+  EXPECT_EQ(rule(), "");
+  trigger("Download into &&host");
+  EXPECT_EQ(rule(), "address-of-pointer");
+  choose("dst", "host");
+  EXPECT_EQ(rule(), "");
+  EXPECT_TRUE(step().succeeded());
+}
+
+TEST_F(LabWindow, CompareCountsBothLayoutsAndLinksTheirSelections) {
+  trigger("Compare");
+  EXPECT_THAT(labels(), Contains(HasSubstr("jagged: 7 allocations on the device, 7 copies")));
+  EXPECT_THAT(labels(), Contains(HasSubstr("flattened: 2 allocations on the device, 2 copies")));
+  pointAt(*views()[1], "0.1");
+  EXPECT_EQ(cursor().selection().size(), 2);
+}
+
+TEST_F(LabWindow, RunsTheKernelsOnOpenedAndPastedMatrices) {
+  open("three.txt", "1 0 0\n0 2 5\n0 5 3\n");
+  EXPECT_THAT(labels(), Contains(HasSubstr("5 nonzeros in 3 × 3")));
+  EXPECT_NE(step().as<trace::Launch>(), nullptr);
+  trigger("Eigenvalues and eigenvectors");
+  EXPECT_THAT(labels(), Contains("Spectrum"));
+
+  QApplication::clipboard()->setText("1\t2\n3\t4\n");
+  trigger("Paste a matrix");
+  EXPECT_THAT(labels(), Contains(HasSubstr("4 nonzeros in 2 × 2")));
+  trigger("Eigenvalues and eigenvectors");
+  EXPECT_FALSE(cursor().hasSteps()) << "a matrix that is not symmetric must leave no picture";
+}
+
+}  // namespace
+}  // namespace memlane::ui
