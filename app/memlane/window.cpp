@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <system_error>
+#include <thread>
 
 #include "app/memlane/commands.h"
 #include "core/record/drain/child.h"
@@ -19,8 +20,10 @@ void becomeWindow(const std::vector<std::string>& arguments) {
 }
 
 void showInWindow(const std::filesystem::path& trace) {
-  const run::InterruptCatcher catcher;  // Ctrl-C closes the window, and memlane outlives it to remove a temporary trace
-  record::Child({{run::installedProgram("memlane-gui"), "open", absolute(trace)}, record::ownEnvironment()}).wait();
+  const run::InterruptCatcher catcher;  // memlane must outlive the window, to remove a temporary trace
+  record::Child window({{run::installedProgram("memlane-gui"), "open", absolute(trace)}, record::ownEnvironment()});
+  while (!window.status() && !run::InterruptCatcher::caught())
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
 }
 
 }  // namespace memlane::cli
