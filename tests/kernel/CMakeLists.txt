@@ -13,7 +13,8 @@ add_custom_target(test_kernels DEPENDS ${compiled_kernels})
 
 memlane_library(probes SOURCES probe_table.cpp probes.cpp)
 memlane_test(kernel
-  SOURCES bounds_test.cpp launch_test.cpp module_test.cpp probes_test.cpp races_test.cpp unwritten_test.cpp
+  SOURCES bounds_test.cpp launch_test.cpp module_test.cpp probes_test.cpp races_test.cpp
+    random_programs_test.cpp unwritten_test.cpp
   LINK memlane::kernel memlane::probes memlane::ptx)
 add_dependencies(kernel_test test_kernels)
 target_compile_definitions(kernel_test PRIVATE

@@ -34,7 +34,11 @@ Address Arena::start() const { return withoutMargins(addresses_).address; }
 
 std::optional<Address> Arena::allocate(std::uint64_t size) {
   const std::optional<Address> address = free_.take(size);
-  if (address) backing_.zero(offsetOf(*address), size);
+  if (!address) return std::nullopt;
+  backing_.zero(offsetOf(*address), size);
+  // A larger block may be more than this machine has, and be used only here and there.
+  constexpr std::uint64_t kLargestDense = 512U << 20U;
+  if (size >= kPageSize && size <= kLargestDense) backing_.expectDenseUse(offsetOf(*address), size);
   return address;
 }
 

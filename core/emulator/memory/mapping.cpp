@@ -6,6 +6,11 @@
 #include <cstring>
 
 namespace memlane::emulator {
+namespace {
+
+constexpr std::uint64_t kPage = 64U << 10U;  // the largest that Linux uses
+
+}  // namespace
 
 std::optional<Mapping> Mapping::create(std::uint64_t size, Use use) {
   const int protection = use == Use::Reserve ? PROT_NONE : PROT_READ | PROT_WRITE;
@@ -26,8 +31,11 @@ Mapping::~Mapping() {
   if (data_ != nullptr) munmap(data_, size_);
 }
 
+void Mapping::expectDenseUse(std::uint64_t offset, std::uint64_t size) {
+  madvise(data_ + offset / kPage * kPage, size, MADV_HUGEPAGE);
+}
+
 void Mapping::zero(std::uint64_t offset, std::uint64_t size) {
-  constexpr std::uint64_t kPage = 64U << 10U;  // the largest that Linux uses
   const std::uint64_t first = (offset + kPage - 1) / kPage * kPage;
   const std::uint64_t last = (offset + size) / kPage * kPage;
   if (size < 4 * kPage || madvise(data_ + first, last - first, MADV_DONTNEED) != 0) {

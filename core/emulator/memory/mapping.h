@@ -27,6 +27,9 @@ class Mapping {
   /// Makes the bytes read as zeros again, and gives long stretches back to the system.
   void zero(std::uint64_t offset, std::uint64_t size);
 
+  /// Asks for huge pages, which make the first touch of a long stretch several times cheaper.
+  void expectDenseUse(std::uint64_t offset, std::uint64_t size);
+
  private:
   Mapping(std::uint8_t* data, std::uint64_t size) : data_(data), size_(size) {}
 
