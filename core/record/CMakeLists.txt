@@ -16,7 +16,8 @@ set_target_properties(memlane_record PROPERTIES OUTPUT_NAME memlane-record LINK_
 set_target_properties(memlane_record memlane_record_parts PROPERTIES CXX_VISIBILITY_PRESET hidden)
 # It brings its own C++ library, so that it fits any program, and binds at once, so that it works on a wrecked stack.
 target_link_options(memlane_record PRIVATE -static-libstdc++
-  LINKER:--as-needed,--gc-sections,--no-undefined,-z,now,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  LINKER:--as-needed,--gc-sections,--no-undefined,--exclude-libs=ALL,-z,now
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 add_subdirectory(cupti)
 add_subdirectory(drain)

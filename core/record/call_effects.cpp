@@ -146,7 +146,10 @@ std::optional<Download> applyWork(Session& session, const OpenCall& call) {
 
 void markUnwritten(Session& session, const Download& download) {
   if (session.device == nullptr) return;
-  const std::vector<Range> ranges = session.device->unwritten(download.source.span());
+  std::vector<Range> ranges;
+  session.device->unwritten(download.source.span(), [&ranges](Range range) {
+    if (ranges.size() < kMostUnwrittenRuns) ranges.push_back(range);
+  });
   if (ranges.empty()) return;
   const Lock lock;
   std::size_t runs = 0;

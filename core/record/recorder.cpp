@@ -73,7 +73,10 @@ bool stopRequested() {
   return theSession != nullptr && theSession->channel->header().stopRequested.load(std::memory_order_relaxed) != 0;
 }
 
-void stopNow() { flushAndExit(kStoppedStatus); }
+void stopNow() {
+  const Entry entry;
+  flushAndExit(kStoppedStatus);
+}
 
 void reportProgress(trace::KernelId kernel, std::uint64_t blocksDone, std::uint64_t blocks) {
   if (recording() == nullptr) return;

@@ -3,6 +3,7 @@
 // Every function may be called from any thread, and writes nothing when the program was not started by memlane.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -27,8 +28,9 @@ class Device {
   virtual ~Device() = default;
   /// Reads within one device, managed or symbol block as it is now. Never waits for work, and never faults.
   virtual bool read(Address address, std::span<std::uint8_t> bytes) = 0;
-  /// The parts of `range` that are known never to have been written.
-  virtual std::vector<layout::Range> unwritten(layout::Range range) = 0;
+  /// Visits the parts of `range` that are known never to have been written. No container is returned, since the
+  /// program may have replaced the front end's operator new, but not the recorder's operator delete.
+  virtual void unwritten(layout::Range range, const std::function<void(layout::Range)>& visit) = 0;
 };
 
 /// `device` must live until the process ends.

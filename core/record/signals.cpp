@@ -81,6 +81,7 @@ void onFatalSignal(int signal, siginfo_t* info, void* context) {
   if (signal == kStopSignal && info->si_code == SI_USER && stopRequested()) {
     // A call that is under way says where the program is, and the recorder's own work is soon over.
     if (thisThread.privateDepth > 0 || thisThread.openCalls > 0) return;
+    const Entry entry;  // the signal keeps coming
     recordStop(static_cast<ucontext_t*>(context));
     stopNow();
   }

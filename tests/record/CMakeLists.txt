@@ -44,5 +44,8 @@ target_compile_definitions(record_test PRIVATE
   CUPTI_FRONT_END="$<TARGET_FILE:memlane_cupti>" MOCK_PROGRAM="$<TARGET_FILE:record_mock_program>"
   MOCK_TOOLKIT="${mockToolkit}")
 
+memlane_test(recorded_program SOURCES program_test.cpp LINK memlane::run memlane::report)
+target_compile_definitions(recorded_program_test PRIVATE PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}")
+
 add_test(NAME Gpu.RecordingDisturbsNothing COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/undisturbed.sh $<TARGET_FILE:memlane>)
 set_tests_properties(Gpu.RecordingDisturbsNothing PROPERTIES LABELS record SKIP_RETURN_CODE 77)

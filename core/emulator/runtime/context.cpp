@@ -121,8 +121,9 @@ bool Context::read(Address address, std::span<std::uint8_t> bytes) {
   });
 }
 
-std::vector<layout::Range> Context::unwritten(layout::Range range) {
-  return ifFree([&] { return isStale(range) ? std::vector<layout::Range>{} : memory.unwritten(range); });
+void Context::unwritten(layout::Range range, const std::function<void(layout::Range)>& visit) {
+  std::ranges::for_each(ifFree([&] { return isStale(range) ? std::vector<layout::Range>{} : memory.unwritten(range); }),
+                        visit);
 }
 
 }  // namespace memlane::emulator

@@ -26,7 +26,7 @@ class Context final : public record::Device {
   /// Writes a call. Bytes that pending work may still change are left out of what is recorded before it.
   trace::CallId beginCall(std::string_view name, const trace::Action& action, trace::StreamId stream);
   bool read(Address address, std::span<std::uint8_t> bytes) override;
-  std::vector<layout::Range> unwritten(layout::Range range) override;
+  void unwritten(layout::Range range, const std::function<void(layout::Range)>& visit) override;
 
   const std::uint64_t pitchAlignment;
   const bool launchesBlock;

@@ -28,7 +28,7 @@ struct Stream {
 class GpuDevice : public Device {
  public:
   bool read(Address address, std::span<std::uint8_t> bytes) override;
-  std::vector<Range> unwritten(Range /*range*/) override { return {}; }
+  void unwritten(Range /*range*/, const std::function<void(Range)>& /*visit*/) override {}
 
   /// Attaches it to the recorder once there is a context.
   void introduce();

@@ -34,9 +34,9 @@ class ToyDevice : public record::Device {
     std::memcpy(bytes.data(), storageOf(address), bytes.size());
     return true;
   }
-  std::vector<Range> unwritten(Range range) override {
+  void unwritten(Range range, const std::function<void(Range)>& visit) override {
     const Range rest = record::between(std::max(range.address, writtenUpTo_[range.address]), range.end());
-    return rest.size > 0 ? std::vector{rest} : std::vector<Range>{};
+    if (rest.size > 0) visit(rest);
   }
 
  private:
