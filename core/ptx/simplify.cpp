@@ -186,6 +186,9 @@ void removeUnusedInstructions(Function& function) {
   while (std::erase_if(doubtful, keep) > 0) {
   }
   for (BasicBlock& block : function.blocks) std::erase_if(block.code, std::not_fn(isNeeded));
+  forEachOperand(function, [&](Operand& operand) {
+    if (operand.writesRegister() && !needed[operand.index]) operand.kind = Kind::Sink;
+  });
 }
 
 /// Keeps the items that operands of `kind` refer to, and the first `fixed` in any case.

@@ -69,6 +69,7 @@ TEST_P(Bounds, PointersThatOnlyLookWrongAreLeftAlone) {
   expectSilent(run("fromTheEnd", 1, 128, {b + 512}));
   expectSilent(run("storeAt", 1, 128, {b - 4, 1}));
   expectSilent(run("storeAt", 1, 128, {a - 4000, 1000}));
+  expectSilent(run("storeAt", 1, 128, {b, static_cast<std::uint64_t>(-128)}));
   expectSilent(run("eitherBlock", 1, 128, {a, b}));
   expectSilent(run("throughDifference", 1, 128, {a, b}));
   expectSilent(run("throughIntegers", 1, 32, {a, b, a ^ b}));

@@ -30,6 +30,7 @@ TEST_P(Races, ATileMustNotBeRefilledWhileItIsRead) {
 
 TEST_P(Races, WritesRaceOnlyIfTheirValuesDiffer) {
   expectSilent(run("publish", 1, 128, {zeros(), 0}));
+  expectSilent(run("loadHaloTwice", 1, 64, {zeros(), zeros()}));
   expectOnlyRaces(run("publish", 1, 128, {zeros(), 1}));
   expectOnlyRaces(run("publish", 1, 2, {zeros(), 1}));
 }

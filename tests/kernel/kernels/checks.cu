@@ -189,6 +189,14 @@ KERNEL neighbouringBytes(int* out) {
   out[threadIdx.x] = bytes[65 - threadIdx.x];
 }
 
+KERNEL loadHaloTwice(const int* in, int* out) {
+  __shared__ int staged[66];
+  staged[threadIdx.x] = in[threadIdx.x];
+  staged[threadIdx.x + 2] = in[threadIdx.x + 2];
+  __syncthreads();
+  out[threadIdx.x] = staged[threadIdx.x + 1];
+}
+
 KERNEL readTotalEarly(int* out) {
   __shared__ int total;
   if (threadIdx.x == 0) total = 0;

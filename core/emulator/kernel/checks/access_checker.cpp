@@ -31,6 +31,18 @@ bool isUsable(const std::optional<Region>& region, layout::Range range) {
   return region && !region->freed && ptx::isWithin(region->bounds, range.address, range.size);
 }
 
+/// Whether the host has passed the kernel the distance from the incident's pointer to the start of `target`, in bytes
+/// or in elements. A distance that is also the size of the pointer's own block is far more likely meant as that.
+bool isDistanceGiven(const Launch& launch, const Incident& incident, const Region& target) {
+  const std::uint64_t distance = target.bounds.begin - incident.pointer;
+  return distance != incident.region.bounds.size &&
+         std::ranges::any_of(launch.kernel->parameters, [&](KernelParameter parameter) {
+           if (parameter.size != sizeof(Address)) return false;
+           const auto value = loadAs<std::uint64_t>(&launch.arguments[parameter.offset]);
+           return value == distance || value * incident.range.size == distance;
+         });
+}
+
 /// Whether a GPU lets an access pass that is outside `region`, and outside the pages of any block.
 bool isTolerated(const Incident& incident, std::uint64_t sharedBytes) {
   constexpr std::uint64_t kMargin = 1024;
@@ -69,10 +81,24 @@ Incident AccessChecker::describe(const Warp& warp, const AccessSite& site, unsig
           .pointer = originOf(warp, site, lane)};
 }
 
+/// Where all of `lanes` go in their own local memory, if that is one place and a right one.
+inline std::optional<std::uint64_t> AccessChecker::commonLocalOffset(const Warp& warp, const AccessSite& site,
+                                                                     LaneMask lanes) const {
+  const Frame& frame = warp.frame();
+  if (site.originKind == Origin::Direct) return frame.localBase + site.variable.offset;
+  const ptx::Bounds bounds = site.originKind == Origin::Frame
+                                 ? ptx::Bounds{frame.localBase + site.variable.offset, site.variable.size}
+                                 : ptx::Bounds{0, frame.localEnd()};
+  const auto* addresses = warp.read<Address>(site.address);
+  const std::uint64_t offset = addresses[firstLane(lanes)] + site.offset - kLocalWindow.address;
+  if (!ptx::isWithin(bounds, offset, site.size) || ptx::isMisaligned(offset, site.size)) return std::nullopt;
+  return tests_.matches(addresses, kAllAlike, lanes) ? std::optional(offset) : std::nullopt;
+}
+
 void AccessChecker::findPart(Warp& warp, const AccessSite& site, LaneMask lanes, AccessPart& part) {
-  if (site.originKind == Origin::Direct) {
-    direct_.offset = warp.frame().localBase + site.variable.offset;
-    part = {&warp.localShape(), &direct_, warp.localMemory() + direct_.offset, 0, lanes};
+  if (const std::optional<std::uint64_t> offset = commonLocalOffset(warp, site, lanes)) {
+    direct_.offset = *offset;
+    part = {&warp.localShape(), &direct_, warp.localMemory() + *offset, 0, lanes};
     return;
   }
   std::unique_ptr<Cached>& cached = cache_[site.number % kCachedSites];
@@ -143,7 +169,8 @@ void AccessChecker::blame(Warp& warp, const AccessSite& site, unsigned lane, Acc
     incident.excuse = Incident::Excuse::PointerServesOnlyOthers;
     incident.root = site.root;
   }
-  warp.block().report(warp, incident);
+  const bool intended = landsInBlock && isDistanceGiven(warp.block().grid().launch(), incident, *target);
+  if (!intended) warp.block().report(warp, incident);
 
   if (landsInBlock && (target->storage == Storage::Block || incident.excuse != Incident::Excuse::None)) {
     passing_.region = *target;

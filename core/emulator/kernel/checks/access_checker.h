@@ -53,6 +53,7 @@ class AccessChecker {
 
  private:
   static constexpr std::size_t kCachedSites = 1024;
+  static constexpr Lanes<Address> kAllAlike{};
 
   struct Cached {
     AccessShape shape;
@@ -62,7 +63,6 @@ class AccessChecker {
 
   /// Succeeds if the access has the shape that it had last time, and is again within the same region.
   bool repeats(Warp& warp, const AccessSite& site, LaneMask lanes, AccessPart& part) const {
-    static constexpr Lanes<Address> kAllAlike{};
     const Cached* cached = cache_[site.number % kCachedSites].get();
     if (cached == nullptr || cached->site != &site || cached->shape.lanes != lanes) return false;
     const AccessShape& shape = cached->shape;
@@ -81,6 +81,8 @@ class AccessChecker {
     return tests_.matches(addresses, shape.offsets, lanes);
   }
 
+  [[nodiscard]] std::optional<std::uint64_t> commonLocalOffset(const Warp& warp, const AccessSite& site,
+                                                               LaneMask lanes) const;
   void findPart(Warp& warp, const AccessSite& site, LaneMask lanes, AccessPart& part);
 
   bool tryRegion(Warp& warp, const AccessSite& site, Cached& candidate, bool byOrigin, LaneMask lanes,

@@ -235,7 +235,7 @@ Slot Decoder::apply(const LaneOp& op, Slot a, Slot b, Slot c) {
 Slot Decoder::result(std::size_t element) {
   const Operand& target = operand(0, element);
   if (target.role != Operand::Role::Result) throw Unsupported{};
-  return target.isRegister() ? plan_.registers[target.index] : temporary(true);
+  return target.isRegister() ? plan_.registers[target.index] : temporary(type().bits > 32);
 }
 
 Slot Decoder::result(std::size_t element, ptx::Type type) {

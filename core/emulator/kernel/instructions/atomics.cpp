@@ -122,7 +122,7 @@ void emitAtomic(Decoder& d, Atomic atomic, std::size_t addressPosition) {
   if (d.type().bits < 16) throw Unsupported{};
   atomic.site = describeAccess(d, addressPosition, d.type().bytes(), trace::Access::ReadWrite);
   atomic.uses = {atomic.site.address, atomic.operand, atomic.second};
-  if (addressPosition == 1) atomic.results = {d.result(0, d.type())};
+  if (addressPosition == 1 && d.operand(0).isRegister()) atomic.results = {d.result(0, d.type())};
   d.act(std::move(atomic));
 }
 

@@ -142,7 +142,11 @@ class Store : public Action {
 
   void checkRaces(Warp& warp, const AccessPart& part) const {
     SharedMemory& shared = warp.block().shared();
-    shared.races().write(warp, site, part, shared.anyUnwritten(part) ? part.lanes : changing(warp, part));
+    LaneMask changed = changing(warp, part);
+    forEachLane(changed != part.lanes && shared.anyUnwritten(part) ? part.lanes & ~changed : 0, [&](unsigned lane) {
+      if (shared.unwrittenBytes(part.region->offset + part.offset(lane), size) != 0) changed |= laneBit(lane);
+    });
+    shared.races().write(warp, site, part, changed);
   }
 
   [[gnu::cold]] void carryTaints(Warp& warp, const AccessPart& part) const {
