@@ -1,7 +1,8 @@
 set(lane_loops
   checks/access_shape.cpp code/decoder.cpp code/lanes.cpp instructions/bit_operations.cpp
   instructions/comparisons.cpp instructions/conversions.cpp instructions/float_arithmetic.cpp
-  instructions/float_values.cpp instructions/integer_arithmetic.cpp instructions/transfers.cpp)
+  instructions/float_values.cpp instructions/integer_arithmetic.cpp instructions/transfers.cpp
+  instructions/warp_collectives.cpp)
 set_source_files_properties(${lane_loops} PROPERTIES COMPILE_OPTIONS -O3)
 
 find_package(Threads REQUIRED)
@@ -13,7 +14,6 @@ memlane_library(kernel
     instructions/atomics.cpp instructions/control.cpp instructions/device_printf.cpp instructions/families.cpp
     instructions/half_floats.cpp instructions/memory_access.cpp instructions/special_registers.cpp
     instructions/synchronization.cpp instructions/system_calls.cpp instructions/texture_access.cpp
-    instructions/warp_collectives.cpp
     run/barriers.cpp run/device_heap.cpp run/outcome.cpp run/rendezvous.cpp run/scheduler.cpp run/thread_block.cpp
     run/warp.cpp
   PUBLIC memlane::device_memory

@@ -44,6 +44,14 @@ struct AccessPart {
 
   [[nodiscard]] std::uint64_t offset(unsigned lane) const { return start + shape->offsets[lane]; }
 
+  /// Whether the lanes go to many places within a short stretch, and `test(offset, count)` holds for that as a whole.
+  template <class Test>
+  [[nodiscard]] bool holdsThroughout(Test test) const {
+    constexpr std::uint64_t kBytesWorthARun = 256;
+    return shape->runCount > 2 && shape->extent.size < shape->runCount * kBytesWorthARun &&
+           test(start + shape->extent.address, shape->extent.size);
+  }
+
   /// Calls `visit(offset, count)` for each stretch of adjacent bytes.
   template <class Visit>
   [[gnu::always_inline]] void forEachRun(Visit visit) const {

@@ -82,14 +82,14 @@ void AccessShape::measure(const Word* addresses, LaneMask chosen, Word size, Wor
   if ((follows | kStartsOfHalves) == kAllLanes) halves = Halves::Contiguous;
   if ((repeats | kStartsOfHalves) == kAllLanes) halves = Halves::Uniform;
 
-  runCount = 0;
-  for (LaneMask starts = ~(follows | repeats) | 1U; starts != 0;) {
-    const unsigned first = firstLane(starts);
-    starts &= starts - 1;
-    const layout::Range run{offsets[first], offsets[firstLane(starts) - 1] + size - offsets[first]};
-    const bool known = runCount > 0 && run.address == runs[0].address && run.size <= runs[0].size;
-    if (!known) runs[runCount++] = run;
+  const LaneMask continuing = (follows | repeats) & lanes & lanes << 1U;
+  unsigned count = 0;
+  for (LaneMask starts = lanes & ~continuing, ends = lanes & ~(continuing >> 1U); starts != 0;
+       starts &= starts - 1, ends &= ends - 1) {
+    const Word start = offsets[firstLane(starts)];
+    runs[count++] = {start, offsets[firstLane(ends)] + size - start};
   }
+  runCount = count == 2 && runs[0] == runs[1] ? 1 : count;
 }
 
 ShapeTests shapeTests() { return {vectorised<matches>(), vectorised<within>()}; }

@@ -28,6 +28,10 @@ bool noteRead(Warp& warp, const AccessSite& site, const AccessPart& part, bool o
   const Region& region = *part.region;
   if (region.storage == Storage::Block) {
     const WrittenBytes& written = region.block->written;
+    const auto isNoNews = [&](std::uint64_t offset, std::uint64_t count) {
+      return region.footprint->read.containsAll(offset, count) && written.covers(offset, count);
+    };
+    if (part.holdsThroughout(isNoNews)) return false;
     bool covered = true;
     part.forEachRun([&](std::uint64_t offset, std::uint64_t count) {
       region.footprint->read.insert(offset, count);
@@ -67,6 +71,10 @@ void noteWrite(Warp& warp, const AccessPart& part) {
   const Region& region = *part.region;
   if (region.storage == Storage::Shared) warp.block().shared().markWritten(part);
   if (region.storage != Storage::Block) return;
+  const auto isNoNews = [&](std::uint64_t offset, std::uint64_t count) {
+    return region.footprint->written.containsAll(offset, count) && region.block->written.covers(offset, count);
+  };
+  if (part.holdsThroughout(isNoNews)) return;
   part.forEachRun([&](std::uint64_t offset, std::uint64_t count) {
     region.footprint->written.insert(offset, count);
     region.block->written.mark(offset, count);

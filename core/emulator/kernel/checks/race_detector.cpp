@@ -29,6 +29,7 @@ void RaceDetector::synchronize() {
   if (!latestWarp_) return;
   latestWarp_.reset();
   deferred_.clear();
+  scattered_.clear();
   std::ranges::fill(summaries_, Summary{});
   if (++epoch_ != 0) return;
   std::ranges::fill(words_, Word{});
@@ -67,10 +68,15 @@ template <Use kUse>
 inline bool RaceDetector::defer(const Warp& warp, const AccessSite& site, const AccessPart& part, LaneMask lanes,
                                 Use use) {
   constexpr std::size_t kMostDeferred = 8192;
-  if (part.shape->halves == Halves::Irregular || deferred_.size() == kMostDeferred) return false;
+  if (deferred_.size() == kMostDeferred) return false;
   const auto start = [&](unsigned lane) { return static_cast<std::uint32_t>(part.region->offset + part.offset(lane)); };
-  const std::uint32_t step = part.shape->halves == Halves::Contiguous ? site.size : 0;
-  deferred_.push_back({&site, {start(0), start(kHalf)}, step, lanes, static_cast<std::uint16_t>(warp.index()), use});
+  deferred_.push_back(
+      {&site, {start(0), start(kHalf)}, part.shape->halves, lanes, static_cast<std::uint16_t>(warp.index()), use});
+  if (part.shape->halves != Halves::Irregular) return true;
+  deferred_.back().halves[0] = scattered_.size();
+  std::array<std::uint32_t, kWarpSize> starts;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) starts[lane] = start(lane);
+  scattered_.push_back(starts);
   return true;
 }
 
@@ -119,12 +125,15 @@ void RaceDetector::update(Warp& warp, const AccessSite& site, const AccessPart& 
 
 void RaceDetector::enterDeferred() {
   for (const Deferred& access : deferred_) {
+    const std::uint32_t step = access.form == Halves::Contiguous ? access.site->size : 0;
     forEachLane(access.lanes, [&](unsigned lane) {
-      enter(*access.site, access.halves[lane / kHalf] + lane % kHalf * access.step, access.warp * kWarpSize + lane,
-            access.use);
+      const std::uint32_t offset = access.form == Halves::Irregular ? scattered_[access.halves[0]][lane]
+                                                                    : access.halves[lane / kHalf] + lane % kHalf * step;
+      enter(*access.site, offset, access.warp * kWarpSize + lane, access.use);
     });
   }
   deferred_.clear();
+  scattered_.clear();
 }
 
 void RaceDetector::examine(Warp& warp, const AccessSite& site, const AccessPart& part, LaneMask lanes, Use use) {

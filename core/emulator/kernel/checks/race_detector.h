@@ -53,11 +53,12 @@ class RaceDetector {
     std::uint64_t readByOthers = 0;  ///< than the latest warp
     std::uint64_t writtenByOthers = 0;
   };
-  /// A regular access that the summary showed to be safe. Most are forgotten at the next barrier, and never entered.
+  /// An access that the summary showed to be safe. Most are forgotten at the next barrier, and never entered.
   struct Deferred {
     const AccessSite* site;
-    std::array<std::uint32_t, 2> halves;  ///< where each starts
-    std::uint32_t step;
+    std::array<std::uint32_t, 2>
+        halves;  ///< where each starts; if it is irregular, the first is an index in scattered_
+    AccessShape::Halves form;
     LaneMask lanes;
     std::uint16_t warp;
     Use use;
@@ -77,6 +78,7 @@ class RaceDetector {
   std::vector<Word> words_;
   std::vector<Summary> summaries_;
   std::vector<Deferred> deferred_;
+  std::vector<std::array<std::uint32_t, kWarpSize>> scattered_;
   std::optional<unsigned> latestWarp_;
   std::uint32_t epoch_ = 1;
 };

@@ -30,15 +30,15 @@ class SharedMemory {
   }
 
   [[nodiscard]] bool anyUnwritten(const AccessPart& part) const {
-    std::uint64_t missing = 0;
-    part.forEachRun([&](std::uint64_t offset, std::uint64_t count) {
-      forEachWord(part.region->offset + offset, count,
-                  [&](std::uint64_t index, std::uint64_t bits) { missing |= bits & ~written_[index]; });
-    });
-    return missing != 0;
+    if (isWrittenThroughout(part)) return false;
+    bool all = true;
+    part.forEachRun(
+        [&](std::uint64_t offset, std::uint64_t count) { all &= isWritten(part.region->offset + offset, count); });
+    return !all;
   }
 
   void markWritten(const AccessPart& part) {
+    if (isWrittenThroughout(part)) return;
     part.forEachRun([&](std::uint64_t offset, std::uint64_t count) {
       forEachWord(part.region->offset + offset, count,
                   [&](std::uint64_t index, std::uint64_t bits) { written_[index] |= bits; });
@@ -46,6 +46,16 @@ class SharedMemory {
   }
 
  private:
+  [[nodiscard]] bool isWritten(std::uint64_t offset, std::uint64_t count) const {
+    std::uint64_t missing = 0;
+    forEachWord(offset, count, [&](std::uint64_t index, std::uint64_t bits) { missing |= bits & ~written_[index]; });
+    return missing == 0;
+  }
+  [[nodiscard]] bool isWrittenThroughout(const AccessPart& part) const {
+    return part.holdsThroughout(
+        [&](std::uint64_t offset, std::uint64_t count) { return isWritten(part.region->offset + offset, count); });
+  }
+
   std::vector<std::uint8_t> bytes_;
   std::vector<std::uint64_t> written_;  ///< a bit for each byte
   TaintMemory taints_;

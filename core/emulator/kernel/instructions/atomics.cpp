@@ -53,6 +53,7 @@ class Atomic : public Action {
   void apply(Warp& warp, const AccessPart& part) const {
     Lanes<Held<T>> found{};
     const Frame& frame = warp.frame();
+    const bool contended = part.region->storage != Region::Storage::Shared;
     for (LaneMask rest = part.lanes; rest != 0;) {
       const unsigned first = firstLane(rest);
       const unsigned count = 1 + std::countr_one(U64{part.shape->repeats & rest} >> (first + 1));
@@ -65,7 +66,8 @@ class Atomic : public Action {
           found[lane] = after;
           after = update(after, frame.value(operand, lane), frame.value(second, lane));
         }
-      } while (after != before && !cell.compare_exchange_weak(before, after));
+        if (!contended) cell.store(after, std::memory_order_relaxed);
+      } while (contended && after != before && !cell.compare_exchange_weak(before, after));
       rest &= ~U64{0} << (first + count);
     }
     if (!results.empty()) warp.write(warp.frame(), results[0], &found, part.lanes);

@@ -7,43 +7,50 @@
 namespace memlane::emulator::kernel {
 namespace {
 
+enum class ShuffleMode : std::uint8_t { Up, Down, Butterfly, Index };
+
+/// Fills in the lane that each lane reads, and whether that was in range; if not, it reads itself.
+template <ShuffleMode kMode>
+void findSources(const U32* __restrict selectors, const U32* __restrict limits, U32* __restrict sources,
+                 U32* __restrict inRange) {
+  for (S32 lane = 0; lane < static_cast<S32>(kWarpSize); ++lane) {
+    const S32 amount = selectors[lane] % kWarpSize;
+    const S32 segment = (limits[lane] >> 8U) % kWarpSize;
+    const S32 bound = (lane & segment) | (limits[lane] % kWarpSize & ~segment);
+    S32 source = (lane & segment) | (amount & ~segment);
+    if (kMode == ShuffleMode::Up) source = lane - amount;
+    if (kMode == ShuffleMode::Down) source = lane + amount;
+    if (kMode == ShuffleMode::Butterfly) source = lane ^ amount;
+    const bool valid = kMode == ShuffleMode::Up ? source >= bound : source <= bound;
+    inRange[lane] = valid ? 1 : 0;
+    sources[lane] = valid ? source : lane;
+  }
+}
+
 class Shuffle : public Collective {
  public:
-  enum class Mode : std::uint8_t { Up, Down, Butterfly, Index };
+  using FindSources = decltype(&findSources<ShuffleMode::Up>);
 
   void complete(Warp& warp, const Strand& strand, const Lanes<U64>& offers, LaneMask present) const override {
     Frame& frame = *strand.frame;
-    Lanes<U32> values{};
-    Lanes<U32> inRange{};
-    std::array<Taint, kWarpSize> taints{};
-    forEachLane(strand.lanes, [&](unsigned lane) {
-      const std::optional<unsigned> source = sourceOf(lane, frame.value(selector, lane), frame.value(limits, lane));
-      const unsigned from = source.value_or(lane);
-      inRange[lane] = source ? 1 : 0;
-      values[lane] = hasLane(present, from) ? offers[from] : 0;
-      if (hasLane(strand.lanes, from)) taints[lane] = frame.taint(offer, from);
-    });
+    Lanes<U32> sources;
+    Lanes<U32> inRange;
+    Lanes<U32> values;
+    find(static_cast<const U32*>(frame.read(selector)), static_cast<const U32*>(frame.read(limits)), sources.data(),
+         inRange.data());
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+      values[lane] = hasLane(present, sources[lane]) ? offers[sources[lane]] : 0;
     warp.write(frame, results[0], &values, strand.lanes);
     if (results.size() > 1) warp.write(frame, results[1], &inRange, strand.lanes);
-    if (warp.tainted())
-      forEachLane(strand.lanes, [&](unsigned lane) { frame.setTaint(results[0], lane, taints[lane]); });
+    if (frame.taintedLanes(offer) == 0) return;
+    std::array<Taint, kWarpSize> taints{};
+    forEachLane(strand.lanes, [&](unsigned lane) { taints[lane] = frame.taint(offer, lane); });
+    forEachLane(strand.lanes, [&](unsigned lane) { frame.setTaint(results[0], lane, taints[sources[lane]]); });
   }
 
-  Mode mode = Mode::Index;
+  FindSources find = nullptr;
   Slot selector;
   Slot limits;
-
- private:
-  [[nodiscard]] std::optional<unsigned> sourceOf(unsigned lane, U32 selection, U32 packed) const {
-    const unsigned amount = selection % kWarpSize;
-    const unsigned segment = (packed >> 8U) % kWarpSize;
-    const unsigned bound = (lane & segment) | (packed % kWarpSize & ~segment);
-    if (mode == Mode::Up) return lane >= bound + amount ? std::optional(lane - amount) : std::nullopt;
-    unsigned source = (lane & segment) | (amount & ~segment);
-    if (mode == Mode::Down) source = lane + amount;
-    if (mode == Mode::Butterfly) source = lane ^ amount;
-    return source <= bound ? std::optional(source) : std::nullopt;
-  }
 };
 
 /// Votes, matches and reductions: each lane's result is a function of the offers of its group.
@@ -88,11 +95,14 @@ void emitCollective(Decoder& d, auto collective, ptx::Type offered, std::size_t 
 }
 
 void decodeShuffle(Decoder& d) {
-  using Mode = Shuffle::Mode;
-  constexpr auto kModes = std::to_array<std::pair<std::string_view, Mode>>(
-      {{"up", Mode::Up}, {"down", Mode::Down}, {"bfly", Mode::Butterfly}, {"idx", Mode::Index}});
+  const auto modes = std::to_array<std::pair<std::string_view, Shuffle::FindSources>>({
+      {"up", vectorised<findSources<ShuffleMode::Up>>()},
+      {"down", vectorised<findSources<ShuffleMode::Down>>()},
+      {"bfly", vectorised<findSources<ShuffleMode::Butterfly>>()},
+      {"idx", vectorised<findSources<ShuffleMode::Index>>()},
+  });
   Shuffle shuffle;
-  shuffle.mode = chosenBy(d, kModes);
+  shuffle.find = chosenBy(d, modes);
   shuffle.selector = d.source(2, kB32);
   shuffle.limits = d.source(3, kB32);
   emitCollective(d, std::move(shuffle), kB32, 4);

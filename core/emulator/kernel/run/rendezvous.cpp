@@ -11,12 +11,18 @@ Action::Next Collective::run(Warp& warp) const { return warp.rendezvous().arrive
 
 Action::Next Rendezvous::arrive(Warp& warp, const Collective& collective) {
   const auto* members = warp.read<LaneMask>(collective.members);
+  const Frame& frame = warp.frame();
   LaneMask wanted = 0;
-  forEachLane(warp.lanes(), [&](unsigned lane) {
-    offers_[lane] = warp.frame().value(collective.offer, lane);
-    wanted |= members[lane];
-  });
-  if ((wanted & warp.alive() & ~warp.lanes()) == 0) {
+  const LaneMask elsewhere = warp.alive() & ~warp.lanes();
+  if (elsewhere == 0 && !collective.offer.isWide()) {
+    std::copy_n(warp.read<std::uint32_t>(collective.offer), kWarpSize, offers_.begin());
+  } else {
+    forEachLane(warp.lanes(), [&](unsigned lane) {
+      offers_[lane] = frame.value(collective.offer, lane);
+      wanted |= members[lane];
+    });
+  }
+  if ((wanted & elsewhere) == 0) {
     collective.complete(warp, warp.strand(), offers_, warp.lanes());
     return Action::Next::Continue;
   }
