@@ -82,6 +82,17 @@ TEST(Ending, AThreadMayExit) {
   EXPECT_THAT(run.callsNamed("call"), ElementsAre(Field(&trace::Call::thread, 0), Field(&trace::Call::thread, 1)));
 }
 
+TEST(Ending, AKillAtAnyMomentLeavesWholeRecords) {
+  for (int microseconds = 0; microseconds < 2000; microseconds += 10) {
+    auto options = Recording::optionsFor("killedAfterDelay");
+    options.environment["DELAY"] = std::to_string(microseconds);
+    const Recording run(options);
+    ASSERT_EQ(run.result.signal, SIGKILL);
+    ASSERT_THAT(run.remarks, IsEmpty());
+    ASSERT_THAT(run.calls.size() - run.results.size(), Le(2)) << "only each thread's last call may lack its result";
+  }
+}
+
 TEST(Ending, AKillLosesNothing) {
   const Recording run("killed");
   EXPECT_EQ(run.result.signal, SIGKILL);

@@ -128,6 +128,16 @@ SCENARIO(killed) {
   raise(SIGKILL);
 }
 
+SCENARIO(killedAfterDelay) {
+  int values[256] = {};
+  int* block = allocate<int>(MemoryKind::Device, 256);
+  std::thread([] {
+    usleep(static_cast<useconds_t>(std::stoul(std::getenv("DELAY"))));
+    raise(SIGKILL);
+  }).detach();
+  for (;;) copy(block, values, sizeof values);
+}
+
 SCENARIO(endless) {
   call();
   for (;;) pause();
