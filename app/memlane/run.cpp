@@ -7,6 +7,7 @@
 
 #include "app/memlane/commands.h"
 #include "core/run/build/plan.h"
+#include "core/run/interrupt_catcher.h"
 #include "core/run/temporary_folder.h"
 
 namespace memlane::cli {
@@ -103,7 +104,7 @@ int run(RunOptions options) {
     trace = options.open ? folder.emplace().path() / firstInput.stem().concat(".mlane") : namelessFile();
   recordWithStatus(options.request);
   const int status = report(trace, options.report);
-  if (options.open) showInWindow(trace);
+  if (options.open && !run::InterruptCatcher::askedToEnd()) showInWindow(trace);
   return status;
 }
 

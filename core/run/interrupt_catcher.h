@@ -11,9 +11,9 @@ namespace memlane::run {
 class InterruptCatcher {
  public:
   InterruptCatcher() {
-    interrupted_ = false;
+    signal_ = 0;
     struct sigaction action{};
-    action.sa_handler = [](int /*signal*/) { interrupted_ = true; };
+    action.sa_handler = [](int signal) { signal_ = signal; };
     action.sa_flags = SA_RESTART;
     for (auto& [signal, previous] : previous_) {
       sigaction(signal, nullptr, &previous);
@@ -26,10 +26,12 @@ class InterruptCatcher {
     for (const auto& [signal, previous] : previous_) sigaction(signal, &previous, nullptr);
   }
 
-  static bool caught() { return interrupted_; }
+  static bool caught() { return signal_ != 0; }
+  /// Ctrl-C stops only the work in hand; the others ask memlane itself to end.
+  static bool askedToEnd() { return caught() && signal_ != SIGINT; }
 
  private:
-  static inline std::atomic<bool> interrupted_ = false;
+  static inline std::atomic<int> signal_ = 0;
   std::array<std::pair<int, struct sigaction>, 3> previous_{{{SIGINT, {}}, {SIGTERM, {}}, {SIGHUP, {}}}};
 };
 

@@ -79,6 +79,14 @@ TEST_F(CommandLine, AKeptTraceGivesTheSameReportWithoutItsSource) {
   EXPECT_THAT(shell("memlane report kept.mlane --json kept.mlane"), isRefused("would destroy"));
 }
 
+TEST_F(CommandLine, ToldToEndDuringABuildItOpensNoWindowAndLeavesNothing) {
+  workspace.write("Makefile", "app:\n\ttouch started; sleep 60\n");
+  EXPECT_THAT(shell("QT_QPA_PLATFORM=offscreen memlane run --open --build make app &\n"
+                    "until [ -e started ]; do sleep 0.05; done; kill $!; wait $!"),
+              exitsWith(3));
+  EXPECT_TRUE(is_empty(workspace.path() / "tmp"));
+}
+
 TEST_F(CommandLine, AFailedBuildStillWritesJson) {
   workspace.write("broken.cpp", "int main() { return missing; }\n");
   EXPECT_THAT(shell("memlane run --json out.json broken.cpp"), isRefused("broken.cpp:1:21: error"));
