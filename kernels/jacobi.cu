@@ -55,6 +55,12 @@ __device__ int slot(int row, int column, int copy) {
   return high * kPitch + (row == column ? kLargestJacobiOrder : low);
 }
 
+/// Keeps `value` in a register. The compiler would otherwise work it out again in every round.
+__device__ int pinned(int value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
 struct Square {
   double at[2][2];
 };
@@ -70,8 +76,8 @@ class Tile {
     };
     for (int i = 0; i < 2; ++i) {
       for (int j = 0; j < 2; ++j) {
-        from_[i][j] = slot(index(rowPair, i), index(columnPair, j), parity);
-        to_[i][j] = slot(index(rowPair, i), index(columnPair, j), 1 - parity);
+        from_[i][j] = pinned(slot(index(rowPair, i), index(columnPair, j), parity));
+        to_[i][j] = pinned(slot(index(rowPair, i), index(columnPair, j), 1 - parity));
       }
     }
   }
@@ -248,7 +254,7 @@ __device__ int rankOf(const Workspace& work, int index, int size) {
   return rank;
 }
 
-__global__ void __launch_bounds__(kMostThreads) jacobi(int order, double* matrix, double* eigenvalues, int* info) {
+__global__ void __launch_bounds__(kMostThreads, 1) jacobi(int order, double* matrix, double* eigenvalues, int* info) {
   __shared__ Workspace work;
   const int size = order + order % 2;
   const int exponent = load(work, matrix, order, size);

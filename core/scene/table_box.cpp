@@ -202,10 +202,12 @@ class Table {
       if (column.role == Cell::Role::Value && slots_.size() <= 1) column.width = widest;
     }
     if (form_.padded()) {
-      columns_.back().width = item_.rank == Rank::Touched ? kFoldedPadding : 2 * kFoldWidth;
-      paddingFolded_ =
-          static_cast<double>(form_.pitch - form_.width) / static_cast<double>(form_.elementSize) * widest >
-          columns_.back().width;
+      const double cells = static_cast<double>(form_.pitch - form_.width) / static_cast<double>(form_.elementSize);
+      const double folded = item_.rank == Rank::Touched ? kFoldedPadding : 2 * kFoldWidth;
+      const bool fitsTheRow =
+          item_.rank == Rank::Touched && values + cells <= static_cast<double>(workshop_.detail.columns);
+      paddingFolded_ = cells * widest > folded && !fitsTheRow;
+      columns_.back().width = paddingFolded_ ? folded : std::max(std::round(cells * widest), 2.0);
     }
   }
 

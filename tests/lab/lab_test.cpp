@@ -38,8 +38,8 @@ INSTANTIATE_TEST_SUITE_P(Lab, OnEachDevice, ::testing::Values(DeviceKind::Emulat
                          [](const auto& info) { return info.param == DeviceKind::Gpu ? "gpu" : "emulated"; });
 
 std::vector<std::string> stepsOf(const replay::History& history) {
-  std::vector<std::string> steps;
-  for (replay::StepIndex step = 0; step < history.stepCount(); ++step) steps.push_back(history.label(step));
+  std::vector<std::string> steps(history.stepCount());
+  for (replay::StepIndex step = 0; step < history.stepCount(); ++step) steps[step] = history.label(step);
   return steps;
 }
 

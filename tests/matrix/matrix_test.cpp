@@ -87,8 +87,7 @@ TEST(Limits, RefuseAHeaderBeforeAllocating) {
 TEST(Table, ReadsFilesAsPeopleSaveThem) {
   for (const char* file : {
            "1.5,-2\n3,4000\n",
-           "\xef\xbb\xbf"
-           "1.5,-2\r\n3,4000\r\n,\r\n",
+           "\ufeff1.5,-2\r\n3,4000\r\n,\r\n",
            "1.5\t-2\r3\t4000",
            "sep=;\n1,5;-2;;\n3;4.000;;\n",
            "1.5,\u22122\n3,4000\n",
