@@ -89,6 +89,12 @@ TEST_P(Launches, TrapsWildCallsAndEndlessRecursionEndTheKernel) {
   onlyFault(run("recurse", 1, 1, {zeros(), 1U << 30U}), Kind::StackOverflow, Error::IllegalAddress);
 }
 
+TEST_P(Launches, AllocaSurvivesCalls) {
+  const Address out = zeros();
+  expectSilent(run("sumOnStack", 1, 4, {out}));
+  EXPECT_THAT(download<int>(out, 4), ElementsAre(0, 3, 6, 9));
+}
+
 INSTANTIATE_TEST_SUITE_P(Builds, Launches, kBothBuilds, nameOfBuild);
 
 }  // namespace

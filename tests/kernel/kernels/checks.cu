@@ -225,6 +225,13 @@ KERNEL callPointer(void (*function)()) { function(); }
 __device__ int descend(int depth) { return depth == 0 ? 0 : 3 * (descend(depth - 1) ^ depth); }
 KERNEL recurse(int* out, int depth) { *out = descend(depth); }
 
+KERNEL sumOnStack(int* out) {
+  const int count = threadIdx.x;
+  int* values = static_cast<int*>(alloca(count * sizeof(int)));
+  for (int i = 0; i < count; ++i) values[i] = descend(1);
+  for (int i = 0; i < count; ++i) out[count] += values[i];
+}
+
 KERNEL spin(volatile int* flag) {
   while (*flag == 0) continue;  // spin
 }

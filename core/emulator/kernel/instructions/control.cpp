@@ -79,6 +79,17 @@ class Return : public Action {
   }
 };
 
+/// Every lane gets as much as the one that asks for most.
+class StackAllocation : public Action {
+ public:
+  Next run(Warp& warp) const override {
+    U64 bytes = 0;
+    forEachLane(warp.lanes(), [&](unsigned lane) { bytes = std::max(bytes, warp.frame().value(uses[0], lane)); });
+    warp.broadcast(results[0], kLocalWindow.address + warp.growFrame(bytes));
+    return Next::Continue;
+  }
+};
+
 class Exit : public Action {
  public:
   Next run(Warp& warp) const override {
@@ -128,8 +139,16 @@ void decodeCall(Decoder& d) {
   d.act(std::move(call));
 }
 
+void decodeStackAllocation(Decoder& d) {
+  StackAllocation allocation;
+  allocation.uses = {d.source(1)};
+  allocation.results = {d.result(0)};
+  d.act(std::move(allocation));
+}
+
 constexpr auto kOpcodes = std::to_array<Opcode>({
     {"call", decodeCall, "uni"},
+    {"alloca", decodeStackAllocation},
     {"exit", [](Decoder& d) { d.act(Exit()); }},
     {"trap", [](Decoder& d) { d.act(Trap()); }},
     {"brkpt", [](Decoder& d) { d.act(Trap()); }},

@@ -14,6 +14,7 @@ struct Frame {
   std::vector<TaintRow> taints;  ///< empty until a register has any
   LaneMask lanes = 0;            ///< those that have not left it
   std::uint32_t localBase = 0;
+  std::uint32_t localBytes = 0;  ///< the routine's frame, and what alloca has added
   std::uint32_t depth = 0;
   std::uint64_t serial = 0;
   Frame* caller = nullptr;
@@ -21,6 +22,7 @@ struct Frame {
 
   void enter(const Routine& entered) {
     routine = &entered;
+    localBytes = entered.frameBytes;
     if (registers.size() < entered.registerRows) registers.resize(entered.registerRows);
     banks.starts = {reinterpret_cast<std::uint8_t*>(registers.data()),
                     reinterpret_cast<std::uint8_t*>(const_cast<Slot::Row*>(entered.constants.data()))};
@@ -33,7 +35,7 @@ struct Frame {
   [[nodiscard]] std::uint64_t value(Slot slot, unsigned lane) const {
     return slot.isWide() ? loadAs<std::uint64_t>(read(slot), lane) : loadAs<std::uint32_t>(read(slot), lane);
   }
-  [[nodiscard]] std::uint32_t localEnd() const { return localBase + routine->frameBytes; }
+  [[nodiscard]] std::uint32_t localEnd() const { return localBase + localBytes; }
 
   [[nodiscard]] LaneMask taintedLanes(Slot slot) const {
     return taints.empty() || slot.isConstant() ? 0 : taints[slot.row()].lanes;

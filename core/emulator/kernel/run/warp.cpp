@@ -186,6 +186,14 @@ Frame& Warp::call(const Routine& routine, LaneMask lanes) {
   return callee;
 }
 
+std::uint32_t Warp::growFrame(std::uint64_t bytes) {
+  const std::uint32_t start = frame().localEnd();
+  if (start + std::min(bytes, kLocalWindow.size) >= kLocalWindow.size) block_.overflowStack(*this);
+  frame().localBytes += alignUp(bytes, 16);
+  reserveLocal(frame().localEnd());
+  return start;
+}
+
 void Warp::returnToCaller() {
   Frame& callee = frame();
   callee.lanes &= ~current_.lanes;

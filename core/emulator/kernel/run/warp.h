@@ -84,6 +84,8 @@ class Warp {
   /// Takes `lanes` into a new frame of `routine`, to go on when the warp is rescheduled.
   Frame& call(const Routine& routine, LaneMask lanes);
   void returnToCaller();
+  /// Makes the frame larger, and returns the offset of the new bytes in local memory.
+  std::uint32_t growFrame(std::uint64_t bytes);
   void exit();
   Rendezvous& rendezvous() { return rendezvous_; }
   /// Makes some strand the running one, so that callStack() says where the warp is. False if it has finished.
