@@ -25,6 +25,17 @@ TEST(Cache, TrimsTheLongestUnusedAndSparesTheRecent) {
   EXPECT_TRUE(cache.find("oldest but used"));
 }
 
+TEST(Cache, NeverReplacesAStoredFile) {
+  const TemporaryFolder folder;
+  const Cache cache(folder.path());
+  cache.write("first", "running");
+  cache.write("second", "its twin");
+  EXPECT_EQ(cache.store("program", folder.path() / "first"), cache.folder() / "program");
+  EXPECT_EQ(cache.store("program", folder.path() / "second"), cache.folder() / "program");
+  EXPECT_EQ(cache.read("program"), "running");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 3);
+}
+
 TEST(Cache, DigestKeepsItsPartsApart) {
   EXPECT_NE(Digest().add("ab").add("c").name(), Digest().add("a").add("bc").name());
 }

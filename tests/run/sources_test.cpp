@@ -67,12 +67,16 @@ TEST(Sources, RunsAtOnceShareAnEmptyCache) {
   const Workspace workspace;
   workspace.forgetBuilds();
   workspace.write("main.c", kPrintsValue);
-  workspace.write("value.h", "#define VALUE 4\n");
+  workspace.write("value.h", "int stored = 4;\n#define VALUE stored\n");
   std::array<std::future<Recorded>, 3> runs;
   for (auto& run : runs) {
     run = std::async(std::launch::async, [&] { return workspace.record({.sourcesAndFlags = {"main.c", "-DEXTRA"}}); });
   }
-  for (auto& run : runs) EXPECT_EQ(run.get().output, "5");
+  for (auto& run : runs) {
+    const Recorded recorded = run.get();
+    EXPECT_EQ(recorded.output, "5");
+    EXPECT_EQ(recorded.all<trace::Globals>().size(), 1U);
+  }
 }
 
 TEST(Sources, AFailedBuildLeavesATraceWithTheCompilersWords) {

@@ -77,7 +77,11 @@ void Cache::write(const std::string& name, std::string_view contents) const {
 fs::path Cache::store(const std::string& name, const fs::path& file) const {
   const fs::path partial = folder_ / fmt::format("{}.{}.part", name, std::random_device()());
   copy_file(file, partial);
-  rename(partial, folder_ / name);
+  // Another run may have stored it meanwhile and be running it, and would lose its symbols if it were replaced.
+  std::error_code notLinked;
+  create_hard_link(partial, folder_ / name, notLinked);
+  if (!find(name)) rename(partial, folder_ / name);  // the file system has no hard links
+  remove(partial);
   return folder_ / name;
 }
 

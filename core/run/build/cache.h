@@ -38,6 +38,7 @@ class Cache {
   [[nodiscard]] std::optional<std::filesystem::path> find(const std::string& name) const;
   [[nodiscard]] std::optional<std::string> read(const std::string& name) const;
   void write(const std::string& name, std::string_view contents) const;
+  /// Keeps an entry of that name that is there already.
   [[nodiscard]] std::filesystem::path store(const std::string& name, const std::filesystem::path& file) const;
   /// Removes the entries longest unused, but none that a run may be about to use.
   void trim(std::uintmax_t limit = kLimit) const;
