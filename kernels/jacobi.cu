@@ -18,12 +18,17 @@ constexpr int kRowsPerWarp = 4;
 constexpr int kMostSweeps = 100;
 constexpr double kNegligible = 0x1p-51;  // off the diagonal of a matrix whose largest entry is between 1 and 2
 
-constexpr int threadsFor(int order) {
+constexpr int tileWarpsFor(int order) {
   const int pairs = (order + 1) / 2;
-  const int tiles = pairs * (pairs + 1) / 2;
-  return kWarp * (1 + std::max((order + kRowsPerWarp - 1) / kRowsPerWarp, (tiles + kWarp - 1) / kWarp));
+  return (pairs * (pairs + 1) / 2 + kWarp - 1) / kWarp;
 }
-constexpr int kMostThreads = threadsFor(kLargestJacobiOrder);
+constexpr int kMostThreads = kWarp * (1 + tileWarpsFor(kLargestJacobiOrder));
+
+/// The eigenvectors fill the warps from the second on, and the tiles from the last back. Only in large matrices do they
+/// overlap.
+constexpr int threadsFor(int order) {
+  return std::min(kWarp * (1 + (order + kRowsPerWarp - 1) / kRowsPerWarp + tileWarpsFor(order)), kMostThreads);
+}
 
 /// A rotation followed by a swap.
 struct alignas(16) Turn {
@@ -218,7 +223,7 @@ __device__ bool diagonalise(Workspace& work, Seat& vectors, int size) {
   const Lookahead lookaheads[] = {{pair, neighbours[0], 0, size}, {neighbours[1], pair, 1, size}};
   const bool findsTurns = threadIdx.x < kWarp;
   int rowPair = 0;
-  int columnPair = findsTurns ? 0 : threadIdx.x - kWarp;
+  int columnPair = blockDim.x - kWarp - (threadIdx.x - vectors.lane) + vectors.lane;
   while (rowPair < pairs && columnPair >= pairs) columnPair -= pairs - ++rowPair;
   const Tile tiles[] = {{rowPair, columnPair, 0, size}, {rowPair, columnPair, 1, size}};
 
@@ -235,7 +240,7 @@ __device__ bool diagonalise(Workspace& work, Seat& vectors, int size) {
         work.turns[1 - parity][vectors.lane] = lookaheads[parity].next(work);
       } else {
         unfinished = rowPair < pairs && tiles[parity].advance(work);
-        vectors.advance(work.turns[parity][pair], parity, neighbours[parity]);
+        if (vectors.firstRow < size) vectors.advance(work.turns[parity][pair], parity, neighbours[parity]);
       }
       if (parity == 0) __syncthreads();
     }
