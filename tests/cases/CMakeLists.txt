@@ -1,5 +1,5 @@
 find_package(nlohmann_json REQUIRED)
-memlane_test(cases SOURCES cases_test.cpp LINK memlane::report memlane::run nlohmann_json::nlohmann_json
+memlane_test(cases SOURCES cases_test.cpp LINK memlane::report memlane::run memlane::trace nlohmann_json::nlohmann_json
   PROPERTIES FIXTURES_SETUP case_traces)
 # The traces stay, for the tests of the picture.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/tests/traces)

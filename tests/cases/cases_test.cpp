@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/rules/evidence/scanning.h"
+#include "core/trace/codec.h"
+#include "core/trace/reader.h"
 #include "tests/support/diagnosed_run.h"
 
 namespace memlane {
@@ -63,6 +65,28 @@ TEST_P(Case, OnTheEmulatedDevice) { check(run::DeviceChoice::Emulated, TRACES); 
 TEST_P(Case, OnAGpu) {
   if (run::chooseDevice(run::DeviceChoice::Auto) != trace::DeviceKind::Gpu) GTEST_SKIP() << "there is no GPU";
   check(run::DeviceChoice::Gpu, ScratchFolder().path());
+}
+
+/// Every record and chunk of a trace, expanded.
+std::string plainContents(const std::filesystem::path& path) {
+  trace::Reader reader(path);
+  trace::Bytes bytes;
+  reader.readRecords([&](trace::Record&& record) {
+    trace::Encoder(bytes).put(record);
+    if (const auto* snapshot = std::get_if<trace::Snapshot>(&record))
+      trace::Encoder(bytes).put(reader.chunk(snapshot->chunk));
+  });
+  return {bytes.begin(), bytes.end()};
+}
+
+TEST(Privacy, ACopyThatRunsOverTheEnvironmentLeavesNoneOfItInTheTrace) {
+  const std::string secret = "plum-7c41-never-in-a-trace";
+  ::setenv("MEMLANE_TEST_SECRET", secret.c_str(), 1);
+  const ScratchFolder scratch;
+  const DiagnosedRun run(CASES "/residue-weights", "bug.cu", scratch / "run.mlane");
+  const std::string contents = plainContents(scratch / "run.mlane");
+  EXPECT_NE(contents.find("ABCDEFGHIJKLMNOPQRSTABCD"), std::string::npos) << "the program's own bytes are there";
+  EXPECT_EQ(contents.find(secret.substr(0, 9)), std::string::npos);
 }
 
 INSTANTIATE_TEST_SUITE_P(Cases, Case, ::testing::ValuesIn(caseFolders()),
