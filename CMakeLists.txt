@@ -9,6 +9,7 @@ add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(kernels)
 add_subdirectory(app)
+add_subdirectory(resources/lessons)
 include(cmake/Install.cmake)
 
 if(BUILD_TESTING)

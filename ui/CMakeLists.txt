@@ -11,5 +11,8 @@ function(memlane_embed target prefix)
 endfunction()
 
 add_subdirectory(paint)
+add_subdirectory(export)
+add_subdirectory(present)
 add_subdirectory(window)
 add_subdirectory(lab)
+add_subdirectory(lessons)

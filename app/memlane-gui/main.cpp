@@ -1,10 +1,13 @@
 #include <CLI/CLI.hpp>
 #include <QApplication>
 #include <QLoggingCategory>
+#include <QTimer>
 #include <iostream>
 
+#include "core/lessons/library.h"
+#include "ui/export/exporter.h"
 #include "ui/lab/lab_page.h"
-#include "ui/paint/exporter.h"
+#include "ui/lessons/lessons_page.h"
 #include "ui/window/main_window.h"
 
 namespace {
@@ -15,44 +18,66 @@ constexpr int kCouldNotDoTheJob = 2;
 
 struct Arguments {
   std::string file;
-  std::string step;
-  std::string theme = "light";
   std::string output;
-  bool hidesFinding = false;
-  ui::ExportOptions options;
+  std::string screenshot;
+  std::string viewFile;
+  std::vector<std::pair<std::string, std::string>> settings;  ///< these override the view file's
 };
 
 CLI::App* addExport(CLI::App& app, Arguments& arguments) {
-  CLI::App* command = app.add_subcommand("export", "Draw steps of a run into files; needs no display");
-  command->add_option("run", arguments.file, "A trace")->required();
-  command->add_option("-o,--output", arguments.output, "A .png, .svg or .pdf file")->required();
-  command->add_option("--step", arguments.step, "N, finding or all; by default the finding, or else the last download");
-  command->add_option("--theme", arguments.theme, "light, dark or print");
-  command->add_option("--time", arguments.options.figure.time, "From 0, before the step, to 1, after it")
-      ->check(CLI::Range(0.0, 1.0));
-  command->add_option("--width", arguments.options.figure.width, "The width to lay out for; 1200 by default")
-      ->check(CLI::Range(480.0, 4000.0));
-  command->add_option("--scale", arguments.options.scale, "A PNG's pixels to a unit of width; 2 by default")
-      ->check(CLI::Range(0.1, 8.0));
-  command->add_flag("--transparent", arguments.options.transparent, "Leave the background out");
-  command->add_flag("--no-finding", arguments.hidesFinding, "Leave the finding's text out");
+  CLI::App* command = app.add_subcommand("export", "Draw a run or a lesson into files; needs no display");
+  command->get_formatter()->column_width(44);
+  command->add_option("run", arguments.file, "A trace, a lesson file or lesson:NAME")->required()->type_name("");
+  command->add_option("-o,--output", arguments.output, "A .png, .svg, .pdf, .gif, .mp4 or .html file")
+      ->required()
+      ->type_name("FILE");
+  command->add_option("--view", arguments.viewFile, "The options below, as \"name: value\" lines")->type_name("FILE");
+  for (const figure::Setting& setting : figure::settings()) {
+    const std::string name(setting.name);
+    const auto note = [&arguments, name](const std::string& value) { arguments.settings.emplace_back(name, value); };
+    if (setting.value.empty()) {
+      command->add_flag_callback("--" + name, [note] { note("yes"); }, std::string(setting.help));
+    } else {
+      command->add_option_function<std::string>("--" + name, note, std::string(setting.help))
+          ->type_name(std::string(setting.value))
+          ->trigger_on_parse();
+    }
+  }
   return command;
 }
 
-int exportFigures(Arguments& arguments, char** argv) {
+int exportFigures(const Arguments& arguments, char** argv) {
+  constexpr std::size_t kLargestView = std::size_t{64} << 10U;
+  figure::View view;
+  if (!arguments.viewFile.empty()) view.read(lessons::contentsOf(arguments.viewFile, kLargestView));
+  for (const auto& [name, value] : arguments.settings) view.set(name, value);
+  const figure::Deck deck = lessons::namesLesson(arguments.file)
+                                ? lessons::deckOf(lessons::readCourse(lessons::fileOf(arguments.file)))
+                                : figure::Deck(scene::Recording::open(arguments.file));
+
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qunsetenv("QT_QPA_PLATFORMTHEME");
   QLoggingCategory::setFilterRules("default.warning=false");  // Qt remarks on the desktop that a server lacks
   int argc = 1;
   const QGuiApplication application(argc, argv);
-  arguments.options.theme = &ui::themeNamed(arguments.theme);
-  arguments.options.figure.showsFinding = !arguments.hidesFinding;
-  const auto recording = scene::Recording::open(arguments.file);
-  ui::exportSteps(recording, ui::stepsNamed(*recording, arguments.step), arguments.output, arguments.options);
+  ui::exportDeck(deck, view, arguments.output);
   return 0;
 }
 
-int showWindow(const std::string& file, char** argv) {
+/// Runs the window until it has stopped changing.
+QImage settledPicture(QWidget& window) {
+  constexpr std::chrono::seconds kQuiet{1};
+  for (QImage last;;) {
+    QEventLoop loop;
+    QTimer::singleShot(kQuiet, &loop, &QEventLoop::quit);
+    loop.exec();
+    QImage now = window.grab().toImage();
+    if (now == std::exchange(last, now)) return now;
+  }
+}
+
+int showWindow(const Arguments& arguments, char** argv) {
+  const std::string& file = arguments.file;
   if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty)) {
     throw std::runtime_error("there is no display for the window; `memlane export` draws a step without one");
   }
@@ -60,9 +85,13 @@ int showWindow(const std::string& file, char** argv) {
   const QApplication application(argc, argv);
   ui::MainWindow window;
   window.addPage("Lab", new ui::LabPage);
-  if (!file.empty()) window.open(QString::fromStdString(file));
+  auto* start = new ui::LessonsPage(window);
+  file.empty() ? window.showPage(*start) : window.open(QString::fromStdString(file));
   window.show();
-  return QApplication::exec();
+  if (arguments.screenshot.empty()) return QApplication::exec();
+  if (!settledPicture(window).save(QString::fromStdString(arguments.screenshot)))
+    throw std::runtime_error("cannot write " + arguments.screenshot);
+  return 0;
 }
 
 }  // namespace
@@ -74,13 +103,17 @@ int main(int argc, char** argv) {
   CLI::App app("memlane's window and its figures", "memlane");
   app.require_subcommand(0, 1);
   Arguments arguments;
-  app.add_subcommand("open", "Show a source, a project's folder or a trace in the window")
-      ->add_option("file", arguments.file)
-      ->check(CLI::ExistingPath);
+  CLI::App* opening =
+      app.add_subcommand("open", "Show a source, a project's folder, a trace or lesson:NAME in the window");
+  opening->add_option("file", arguments.file)->check(CLI::ExistingPath)->transform([](const std::string& word) {
+    return lessons::fileOf(word).string();
+  });
+  opening->add_option("--screenshot", arguments.screenshot, "Save a picture of the window once it is still, and quit")
+      ->type_name("FILE.png");
   const CLI::App* exporting = addExport(app, arguments);
   try {
     app.parse(argc, argv);
-    return exporting->parsed() ? exportFigures(arguments, argv) : showWindow(arguments.file, argv);
+    return exporting->parsed() ? exportFigures(arguments, argv) : showWindow(arguments, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kCouldNotDoTheJob;
   } catch (const std::exception& error) {

@@ -38,7 +38,7 @@ Exit status: 0 all is well; 1 an error was found; 2 memlane could not do the job
 
 /// memlane-gui reads their arguments itself.
 constexpr auto kWindowCommands = std::to_array<std::pair<const char*, const char*>>({
-    {"open", "Open the window on a source, a trace or a matrix"},
+    {"open", "Open the window on a source, a trace, a lesson or a matrix"},
     {"export", "Draw a trace or a lesson into a picture, with no display"},
 });
 
@@ -157,6 +157,21 @@ CLI::App& addKernel(CLI::App& app, const std::string& name, const std::string& d
   return command;
 }
 
+void addLessons(CLI::App& app, LessonOptions& options, int& status) {
+  CLI::App& command = *app.add_subcommand("lessons", "List the lessons, record one, or join several into a lecture");
+  command.require_subcommand(0, 1)->callback(
+      [&] { status = command.get_subcommands().empty() ? listLessons() : status; });
+  CLI::App& record = *command.add_subcommand("record", "Build and run a lesson's source, and store the runs");
+  record.add_option("source", options.source, "A CUDA program with //: captions")->required()->type_name("FILE.cu");
+  record.add_option("-o", options.output, "Beside the source unless given")->type_name("FILE.mlesson");
+  record.callback([&] { status = recordLesson(options.source, options.output); });
+  CLI::App& join = *command.add_subcommand("join", "Put lessons into one file, in order");
+  join.add_option("lessons", options.parts, "Each is lesson:NAME or a file")->required()->type_name("LESSON");
+  join.add_option("--title", options.title, "The lecture's title")->type_name("TEXT");
+  join.add_option("-o", options.output, "The lecture")->required()->type_name("FILE.mlesson");
+  join.callback([&] { status = joinLessons(options.parts, options.title, options.output); });
+}
+
 int dispatch(const std::vector<std::string>& words) {
   const auto isFirstWord = [&](const auto& command) { return words[0] == command.first; };
   if (words.empty() || std::ranges::any_of(kWindowCommands, isFirstWord)) becomeWindow(words);
@@ -193,6 +208,9 @@ int dispatch(const std::vector<std::string>& words) {
       .callback([&] { status = eigen(kernelOptions); })
       ->add_option("--vectors", kernelOptions.vectors, "Write the eigenvectors, one a column: .mtx, .npy, .csv or text")
       ->type_name("FILE");
+
+  LessonOptions lessonOptions;
+  addLessons(app, lessonOptions, status);
 
   std::string rule;
   CLI::App& explainCommand = *app.add_subcommand("explain", "Explain a rule, or list them all");

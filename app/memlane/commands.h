@@ -27,6 +27,13 @@ struct RunOptions {
   ReportOptions report;
 };
 
+struct LessonOptions {
+  std::string source;
+  std::vector<std::string> parts;
+  std::string title;
+  std::string output;
+};
+
 int runCommandLine(const std::vector<std::string>& words);
 
 int run(RunOptions options);
@@ -34,6 +41,12 @@ int report(const std::filesystem::path& trace, const ReportOptions& options);
 /// With no rule, lists them all.
 int explain(const std::string& rule);
 int doctor(bool fetchesNvcc);
+int listLessons();
+/// With no output, the lesson goes beside its source.
+int recordLesson(const std::filesystem::path& source, std::filesystem::path output);
+int joinLessons(const std::vector<std::string>& names, const std::string& title, const std::filesystem::path& output);
+/// A line for each of these rules that has a lesson, with the command that opens it.
+std::string lessonLinks(const std::vector<std::string_view>& rules);
 /// If there is no nvcc and someone is at the terminal, asks whether to fetch one.
 void offerNvcc();
 

@@ -17,6 +17,11 @@ int report(const std::filesystem::path& trace, const ReportOptions& options) {
   if (options.steps) std::cout << report::stepList(history) << std::flush;
   const bool colour = reportsToTerminal() && run::environmentVariable("NO_COLOR").empty();
   std::cerr << report::terminalText(history, diagnosis, colour);
+  std::vector<std::string_view> broken;
+  for (const rules::Finding& finding : diagnosis.findings) {
+    if (finding.severity != rules::Severity::Note) broken.emplace_back(finding.rule);
+  }
+  std::cerr << lessonLinks(broken);
   if (!options.json.empty()) trace::writeFile(options.json, report::json(history, diagnosis));
   if (!options.sarif.empty()) trace::writeFile(options.sarif, report::sarif(history, diagnosis));
   return report::exitStatus(history, diagnosis, options.failOn);

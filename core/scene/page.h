@@ -20,14 +20,4 @@ Shapes legendOf(Keys keys, double width, const Measurer& measurer);
 /// The step in words: its caption, its finding and what is in view.
 std::string descriptionOf(const Diagram& diagram);
 
-struct FigureOptions {
-  double width = 1200;
-  double time = 1;
-  bool showsFinding = true;
-};
-
-/// A step as a figure that stands alone: heading, lanes, legend, finding, and which device ran.
-Scene figureOf(const std::shared_ptr<const Recording>& recording, StepIndex step, const FigureOptions& options,
-               const Measurer& measurer);
-
 }  // namespace memlane::scene

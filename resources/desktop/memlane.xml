@@ -8,4 +8,9 @@
       <match type="string" offset="0" value="\x89MEMLANE"/>
     </magic>
   </mime-type>
+  <mime-type type="application/x-memlane-lesson">
+    <comment>memlane lesson</comment>
+    <icon name="memlane"/>
+    <glob pattern="*.mlesson"/>
+  </mime-type>
 </mime-info>

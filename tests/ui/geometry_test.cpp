@@ -1,7 +1,7 @@
 // The picture of every step of every case, measured with the real fonts.
 #include <gmock/gmock.h>
 
-#include "core/scene/page.h"
+#include "core/figure/figure.h"
 #include "tests/scene/even_measurer.h"
 #include "tests/ui/application.h"
 #include "tests/ui/flaws.h"
@@ -20,7 +20,8 @@ class Geometry : public ::testing::Test {
 
   static std::vector<std::string> textsAtFinding(const std::string& name) {
     const auto recording = Recording::open(caseTrace(name));
-    return textsOf(figureOf(recording, recording->openingStep(), {.showsFinding = false}, ui::measurer()).shapes);
+    return textsOf(
+        figure::Figure({recording, recording->openingStep()}, {.showsFinding = false}, ui::measurer()).at().shapes);
   }
 };
 
@@ -33,7 +34,7 @@ TEST_F(Geometry, NothingOverlapsOrIsClippedAtAnyStep) {
       for (const View& view : {View{.room = {953, 400}}, View{.room = {620, 300}, .trueScale = true}}) {
         EXPECT_THAT(flawsIn(Diagram(recording, step, view, ui::measurer())), IsEmpty()) << view.room.width;
       }
-      const Scene figure = figureOf(recording, step, {}, ui::measurer());
+      const Scene figure = figure::Figure({recording, step}, {}, ui::measurer()).at();
       EXPECT_THAT(flawsIn(figure.shapes, figure.size), IsEmpty());
     }
   }

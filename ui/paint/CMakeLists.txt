@@ -1,7 +1,6 @@
 memlane_library(paint
-  SOURCES exporter.cpp fonts.cpp painter.cpp theme.cpp
-  PUBLIC memlane::scene Qt6::Gui
-  PRIVATE Qt6::Svg fmt::fmt)
+  SOURCES fonts.cpp painter.cpp theme.cpp
+  PUBLIC memlane::scene Qt6::Gui)
 
 # Embedded, so that figures match on a server with no fonts.
 memlane_embed(memlane_paint fonts

@@ -6,6 +6,7 @@
 #include <QTextDocument>
 #include <QToolButton>
 
+#include "core/lessons/library.h"
 #include "core/report/report.h"
 #include "core/scene/wording.h"
 #include "ui/paint/fonts.h"
@@ -36,7 +37,10 @@ FindingCard::FindingCard(Cursor& cursor, QWidget* parent)
       apply_(buttonFor(ui::addAction(*this, "Apply and run again", QKeySequence("Ctrl+Shift+R"),
                                      [this] { Q_EMIT fixWanted(*finding_->fix); }),
                        "primary")),
-      show_(buttonFor(ui::addAction(*this, "Play it again", {}, [this] { cursor_.animate(finding_->step); }))) {
+      show_(buttonFor(ui::addAction(*this, "Play it again", {}, [this] { cursor_.animate(finding_->step); }))),
+      lesson_(buttonFor(ui::addAction(*this, "Open the lesson", {},
+                                      [this] { Q_EMIT lessonWanted(qString(lessons::lessonOn(finding_->rule))); }),
+                        "link")) {
   setAccessibleName("Finding");
   message_->setObjectName("message");
   for (QLabel* label : {message_, notes_, help_, fix_}) {
@@ -52,6 +56,7 @@ FindingCard::FindingCard(Cursor& cursor, QWidget* parent)
 
   auto* side = new QVBoxLayout;
   side->addWidget(origin_, 0, Qt::AlignRight);
+  side->addWidget(lesson_, 0, Qt::AlignRight);
   side->addStretch();
   for (QToolButton* button : {apply_, show_}) {
     button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
@@ -89,6 +94,7 @@ void FindingCard::refresh() {
   apply_->setVisible(applies);
   apply_->defaultAction()->setEnabled(applies);
   show_->setVisible(finding_ != nullptr);
+  lesson_->setVisible(finding_ != nullptr && !lessons::lessonOn(finding_->rule).empty());
 }
 
 void FindingCard::showFinding(const scene::Recording& recording) {

@@ -25,6 +25,7 @@ class FindingCard : public QFrame {
 
  Q_SIGNALS:
   void fixWanted(const memlane::rules::Fix& fix);
+  void lessonWanted(const QString& name);
 
  private:
   void showFinding(const scene::Recording& recording);
@@ -42,6 +43,7 @@ class FindingCard : public QFrame {
   QFrame* well_;
   QToolButton* apply_;
   QToolButton* show_;
+  QToolButton* lesson_;
 };
 
 }  // namespace memlane::ui

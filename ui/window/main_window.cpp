@@ -16,8 +16,12 @@
 #include <QTextDocument>
 #include <QToolButton>
 
-#include "ui/paint/exporter.h"
+#include "core/lessons/library.h"
+#include "ui/export/stills.h"
 #include "ui/paint/fonts.h"
+#include "ui/present/presentation.h"
+#include "ui/window/export_dialog.h"
+#include "ui/window/finding_card.h"
 #include "ui/window/program_page.h"
 #include "ui/window/style.h"
 
@@ -46,8 +50,6 @@ void addThemes(QMenu& menu) {
   }
 }
 
-ExportOptions optionsAt(const Cursor& cursor) { return {.figure = {.time = cursor.time()}, .theme = &currentTheme()}; }
-
 }  // namespace
 
 MainWindow::MainWindow()
@@ -69,20 +71,19 @@ MainWindow::MainWindow()
   layout->addWidget(makeBar());
   layout->addWidget(pages_, 1);
   setCentralWidget(content);
-  connect(pageButtons_, &QButtonGroup::idClicked, this, &MainWindow::showPage);
+  connect(pageButtons_, &QButtonGroup::idClicked, this, qOverload<int>(&MainWindow::showPage));
   addPage("My program", new ProgramPage);
   if (!restoreGeometry(QSettings().value("geometry").toByteArray())) resize(1366, 768);
 }
 
 QWidget* MainWindow::makeBar() {
-  export_ = ui::addAction(*this, "Export…", QKeySequence("Ctrl+E"), [this] { exportStep(); });
-  QAction* open = ui::addAction(*this, "Open…", QKeySequence::Open, [this] {
-    if (const QString path = QFileDialog::getOpenFileName(this, "Open a source, a trace or a matrix"); !path.isEmpty())
-      this->open(path);
-  });
+  QAction* present = ui::addAction(*this, "Present", Qt::Key_F5, [this] { this->present(); });
+  QAction* exporting = ui::addAction(*this, "Export…", QKeySequence("Ctrl+E"), [this] { exportStep(); });
+  QAction* open = ui::addAction(*this, "Open…", QKeySequence::Open, [this] { chooseFile(); });
   QToolButton* more = buttonFor(ui::addAction(*this, "Menu", {}, [] {}), "flat");
   more->defaultAction()->setIcon(iconOf("three-dots-vertical"));
-  more->setMenu(makeMenu());
+  more->setMenu(menu_ = makeMenu());
+  runCommands_ = {present, exporting, copy_};
   more->setPopupMode(QToolButton::InstantPopup);
   device_->setObjectName("device");
 
@@ -97,7 +98,8 @@ QWidget* MainWindow::makeBar() {
   layout->addWidget(device_);
   layout->addSpacing(12);
   layout->addLayout(toolRow_);
-  for (QToolButton* button : {buttonFor(open), buttonFor(export_), more}) layout->addWidget(button);
+  for (QToolButton* button : {buttonFor(open), buttonFor(present), buttonFor(exporting), more})
+    layout->addWidget(button);
   return bar;
 }
 
@@ -127,14 +129,26 @@ void MainWindow::addPage(const QString& name, Page* page) {
   button->setText(name);
   button->setCheckable(true);
   button->setProperty("role", "page");
-  button->setShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)));
   pageButtons_->addButton(button, index);
-  pageRow_->addWidget(button);
+  pageRow_->insertWidget(0, button);
+  for (int place = 0; place <= index; ++place)
+    pageButtons_->button(index - place)->setShortcut(QKeySequence(QString("Ctrl+%1").arg(place + 1)));
+  for (const FindingCard* card : page->findChildren<FindingCard*>()) {
+    connect(card, &FindingCard::lessonWanted, this,
+            [this](const QString& name) { open(qString(lessons::fileOf("lesson:" + name.toStdString()).string())); });
+  }
   if (QWidget* tools = tools_.emplace_back(page->makeTools())) toolRow_->addWidget(tools);
   connect(page, &QWidget::windowTitleChanged, this, &MainWindow::followPage);
   connect(&page->runCursor(), &Cursor::recordingChanged, this, &MainWindow::followPage);
   showPage(pages_->currentIndex());
 }
+
+void MainWindow::addRunCommand(QAction* action) {
+  menu_->insertAction(copy_, runCommands_.emplace_back(action));
+  followPage();
+}
+
+void MainWindow::showPage(Page& page) { showPage(pages_->indexOf(&page)); }
 
 Page& MainWindow::currentPage() const { return *static_cast<Page*>(pages_->currentWidget()); }
 
@@ -154,7 +168,7 @@ void MainWindow::followPage() {
   const QString title = currentPage().windowTitle();
   title_->setText(title);
   setWindowTitle(title.isEmpty() ? "memlane" : title + " – memlane");
-  for (QAction* action : {export_, copy_}) action->setEnabled(cursor.hasSteps());
+  for (QAction* action : runCommands_) action->setEnabled(cursor.hasSteps());
   device_->setVisible(cursor.hasSteps());
   if (!cursor.hasSteps()) return;
   const scene::Recording& recording = *cursor.recording();
@@ -177,22 +191,35 @@ void MainWindow::open(const QString& path) {
   currentPage().open(file.absoluteFilePath());
 }
 
+void MainWindow::chooseFile() {
+  const QString path = QFileDialog::getOpenFileName(this, "Open a source, a trace, a lesson or a matrix");
+  if (!path.isEmpty()) open(path);
+}
+
+void MainWindow::edit(const std::shared_ptr<const scene::Recording>& recording, scene::StepIndex step) {
+  showPage(0);
+  static_cast<ProgramPage&>(currentPage()).open(recording, step);
+}
+
 void MainWindow::exportStep() {
   Cursor& cursor = currentPage().runCursor();
   cursor.pause();
-  const QString path = QFileDialog::getSaveFileName(
-      this, "Export this step", QString("step-%1.png").arg(cursor.step() + 1), "Pictures (*.png *.svg *.pdf)");
-  if (path.isEmpty()) return;
-  exporting_.request([path, recording = cursor.recording(), step = cursor.step(), options = optionsAt(cursor)] {
-    exportSteps(recording, {step}, path.toStdString(), options);
-    return [] {};
-  });
+  auto [deck, index] = currentPage().slides();
+  auto* dialog = new ExportDialog(std::move(deck), index, cursor.time(), this);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->open();
+}
+
+void MainWindow::present() {
+  currentPage().runCursor().pause();
+  const auto [deck, index] = currentPage().slides();
+  (new Presentation(deck, index, this))->start();
 }
 
 void MainWindow::copyPicture() {
-  const Cursor& cursor = currentPage().runCursor();
-  exporting_.request([recording = cursor.recording(), step = cursor.step(), options = optionsAt(cursor)] {
-    const QImage image = imageOf(scene::figureOf(recording, step, options.figure, measurer()), options);
+  const auto [deck, index] = currentPage().slides();
+  exporting_.request([slide = deck.at(index), time = currentPage().runCursor().time(), theme = currentTheme().name] {
+    const QImage image = imageOf(figure::Figure(slide, {}, measurer()).at(time), {.theme = std::string(theme)});
     return [image] { QApplication::clipboard()->setImage(image); };
   });
 }

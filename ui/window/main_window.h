@@ -18,11 +18,17 @@ class MainWindow : public QMainWindow {
   /// Starts with the page for the user's own program.
   MainWindow();
 
-  /// Takes `page` over and gives it a button in the bar. Its windowTitle is shown beside them.
+  /// Takes `page` over and gives it a button in the bar, before the others. Its windowTitle is shown beside them.
   void addPage(const QString& name, Page* page);
   /// Shows the file or folder on the page that takes it.
   void open(const QString& path);
+  void chooseFile();
+  /// Shows a run and its sources on the page for the user's own program.
+  void edit(const std::shared_ptr<const scene::Recording>& recording, scene::StepIndex step);
+  void showPage(Page& page);
   [[nodiscard]] Page& currentPage() const;
+  /// Puts `action` in the menu, and enables it whenever the current page has steps.
+  void addRunCommand(QAction* action);
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -35,6 +41,7 @@ class MainWindow : public QMainWindow {
   void showPage(int index);
   void followPage();
   void exportStep();
+  void present();
   void copyPicture();
 
   QStackedWidget* pages_;
@@ -44,8 +51,9 @@ class MainWindow : public QMainWindow {
   std::vector<QWidget*> tools_;  ///< by page
   QLabel* title_;
   QLabel* device_;
-  QAction* export_ = nullptr;
+  QMenu* menu_ = nullptr;
   QAction* copy_ = nullptr;
+  std::vector<QAction*> runCommands_;
   LatestJob exporting_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include "core/figure/deck.h"
 #include "ui/window/cursor.h"
 
 namespace memlane::ui {
@@ -19,6 +20,10 @@ class Page : public QWidget {
   [[nodiscard]] virtual bool takes(const QString& /*path*/) const { return false; }
   /// Never builds or runs the user's code.
   virtual void open(const QString& /*path*/) {}
+  /// What there is to present or export, and which of its slides is showing. Asked only while the cursor has steps.
+  [[nodiscard]] virtual std::pair<figure::Deck, std::size_t> slides() {
+    return {figure::Deck(cursor_.recording()), cursor_.step()};
+  }
   /// May ask the user about unsaved work.
   [[nodiscard]] virtual bool mayClose() { return true; }
 

@@ -191,6 +191,14 @@ void ProgramPage::open(const QString& path) {
   }
 }
 
+void ProgramPage::open(const std::shared_ptr<const scene::Recording>& recording, scene::StepIndex step) {
+  if (!sources_->mayDiscard()) return;
+  runner_.abandon();
+  traceBeingOpened_ = "a lesson";
+  showRun(recording);
+  runCursor().seek(step);
+}
+
 void ProgramPage::openSources(const QString& path) {
   const QFileInfo file(path);
   const QStringList names =
@@ -200,6 +208,7 @@ void ProgramPage::openSources(const QString& path) {
   runner_.abandon();
   runCursor().setRecording(nullptr);
   options_->recall(path);
+  deviceMemory_ = 0;
   output_->clear();
   name_ = file.fileName();
   retitle();
@@ -230,6 +239,7 @@ void ProgramPage::run() {
   }
   run::Request request = options_->request(compiled);
   request.folder = sources_->folder().toStdString() / request.folder;
+  request.deviceMemory = deviceMemory_;
   options_->remember();
   output_->clear();
   sources_->showErrors({});
@@ -242,6 +252,7 @@ void ProgramPage::showRun(const std::shared_ptr<const scene::Recording>& recordi
   if (!std::exchange(traceBeingOpened_, {}).isEmpty()) {
     sources_->closeAll();
     options_->recall({});
+    deviceMemory_ = history.run().device == trace::DeviceKind::Emulated ? history.device().capacity : 0;
     output_->clear();
     print(qString(history.output()));
     name_ = QFileInfo(qString(history.run().program)).fileName();

@@ -20,6 +20,8 @@ class ProgramPage : public Page {
   QWidget* makeTools() override;
   /// A trace, a source or a project's folder.
   void open(const QString& path) override;
+  /// A run that is open already, as if its trace had been chosen.
+  void open(const std::shared_ptr<const scene::Recording>& recording, scene::StepIndex step);
   bool mayClose() override;
 
  private:
@@ -37,6 +39,7 @@ class ProgramPage : public Page {
   Runner runner_{this};
   QString name_;
   QString traceBeingOpened_;
+  std::uint64_t deviceMemory_ = 0;  ///< of the emulated device that an opened trace ran on
   SourcePane* sources_;
   RunOptions* options_;
   QPlainTextEdit* output_;

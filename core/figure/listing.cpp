@@ -1,0 +1,106 @@
+#include "core/figure/listing.h"
+
+#include <set>
+
+#include "core/figure/plain_text.h"
+
+namespace memlane::figure {
+namespace {
+
+using namespace scene;
+
+constexpr double kInset = 4;
+constexpr double kGutter = 40;
+
+/// Indexed by line number, so the first is empty.
+std::vector<std::string> numberedLines(std::string_view text) {
+  std::vector<std::string> lines(1);
+  for (const std::string_view line : linesOf(text)) {
+    const std::size_t tabs = std::min(line.find_first_not_of('\t'), line.size());
+    lines.emplace_back(4 * tabs, ' ').append(line.substr(tabs));
+  }
+  return lines;
+}
+
+/// A call goes on for as long as its brackets are open.
+std::size_t lastLineOfCall(const std::vector<std::string>& lines, std::size_t first) {
+  constexpr std::size_t kLongestCall = 4;
+  std::ptrdiff_t open = 0;
+  for (std::size_t line = first; line < std::min(first + kLongestCall, lines.size()); ++line) {
+    open += std::ranges::count(lines[line], '(') - std::ranges::count(lines[line], ')');
+    if (open <= 0) return line;
+  }
+  return first;
+}
+
+std::size_t indentOf(const std::string& line) { return line.find_first_not_of(' '); }
+
+std::set<std::size_t> chooseLines(const std::vector<std::string>& lines, std::size_t first, std::size_t last,
+                                  const std::vector<std::size_t>& wanted, std::size_t most) {
+  std::set<std::size_t> chosen;
+  const bool showsAll = most + 1 >= lines.size();
+  const auto choose = [&](std::size_t line) {
+    if (chosen.size() >= most || line == 0 || line >= lines.size()) return;
+    if (showsAll || lines[line].find_first_not_of(" }") != std::string::npos) chosen.insert(line);
+  };
+  for (std::size_t line = first; line <= last; ++line) choose(line);
+  for (const std::size_t line : wanted) choose(line);
+  // What leads up to a step says more than what follows it.
+  for (std::size_t distance = 1; distance < lines.size() && chosen.size() < most; ++distance) {
+    if (distance < first) choose(first - distance);
+    if (distance > 2) choose(last + distance - 2);
+  }
+  for (std::size_t line = lines.size() - 2; showsAll && line < lines.size(); ++line) choose(line);
+  return chosen;
+}
+
+/// A finding in a kernel lies on another line than its step.
+std::size_t faultyLine(const Slide& slide, trace::SourceId source) {
+  const rules::Finding* finding = slide.recording->findingAt(slide.step);
+  return finding != nullptr && finding->location.source == source ? finding->location.line : 0;
+}
+
+}  // namespace
+
+Listing listingOf(const Slide& slide, std::size_t mostLines, double width, const Measurer& measurer) {
+  const trace::Location place = slide.recording->history.location(slide.step);
+  const std::vector<std::string> lines = numberedLines(slide.recording->history.source(place.source).text);
+  if (mostLines == 0 || place.line == 0 || place.line >= lines.size()) return {};
+  const std::size_t last = lastLineOfCall(lines, place.line);
+  const std::size_t faulty = faultyLine(slide, place.source);
+  std::vector<std::size_t> wanted(slide.changedLines.begin(), slide.changedLines.end());
+  wanted.insert(wanted.begin(), faulty);
+  const std::set<std::size_t> chosen = chooseLines(lines, place.line, last, wanted, mostLines);
+
+  std::size_t indent = std::string::npos;
+  for (const std::size_t line : chosen) indent = std::min(indent, indentOf(lines[line]));
+  Listing listing{{.size = {width, (static_cast<double>(chosen.size()) * kListingLineHeight) + (2 * kInset)}}};
+  Shapes& shapes = listing.scene.shapes;
+  shapes.emplace_back(Panel{.rect = {0, 0, width, listing.scene.size.height}, .radius = 6});
+  const bool isMistake = slide.mistake() != nullptr;
+  Rect row{2, kInset, width - 3, kListingLineHeight};
+  for (const std::size_t line : chosen) {
+    const bool isChanged = std::ranges::count(slide.changedLines, line) > 0;
+    const bool isMarked = (line >= place.line && line <= last) || (isMistake && line == faulty);
+    const double y = row.centre().y;
+    if (line == place.line) listing.markedY = row.y;
+    if (isChanged || isMarked) {
+      const Tone mark = isMistake ? Tone::Wrong : Tone::Moving;
+      shapes.emplace_back(Panel{row, isChanged ? Tone::Device : mark, Fill::Soft, Stroke::None});
+      shapes.emplace_back(measurer.label({kGutter - 7, y}, isChanged ? "+" : ">", Font::Name,
+                                         isChanged ? Tone::Device : mark, Align::Centre));
+    }
+    shapes.emplace_back(
+        measurer.label({kGutter - 13, y}, std::to_string(line), Font::SmallCode, Tone::Muted, Align::Right));
+    // Spaces become distance, which no renderer can collapse.
+    if (const std::size_t start = indentOf(lines[line]); start != std::string::npos) {
+      const double x = kGutter + measurer.width(std::string(start - indent, ' '), Font::Code);
+      shapes.emplace_back(measurer.label({x, y}, measurer.elide(lines[line].substr(start), Font::Code, width - x - 4),
+                                         Font::Code, Tone::Text));
+    }
+    row.y += kListingLineHeight;
+  }
+  return listing;
+}
+
+}  // namespace memlane::figure

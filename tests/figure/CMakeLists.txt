@@ -1,0 +1,2 @@
+memlane_test(figure SOURCES figure_test.cpp LINK memlane::lessons)
+add_dependencies(figure_test lessons)

@@ -1,0 +1,111 @@
+#include <gmock/gmock.h>
+
+#include "core/figure/view.h"
+#include "core/lessons/library.h"
+#include "tests/scene/even_measurer.h"
+
+namespace memlane::figure {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsSupersetOf;
+using ::testing::Not;
+using ::testing::ThrowsMessage;
+
+const testing::EvenMeasurer kMeasurer;
+
+Deck lesson(const std::string& name) { return lessons::deckOf(lessons::readCourse(lessons::fileOf("lesson:" + name))); }
+Deck wrongRunOf(const std::string& name) { return Deck(lesson(name).at(0).recording); }
+
+Figure figureOf(const Deck& deck, std::string_view text) {
+  View view;
+  view.read(text);
+  return figuresOf(deck, view, false, 1, kMeasurer).at(0).second;
+}
+std::vector<std::string> textsOf(const Deck& deck, std::string_view text) {
+  return testing::textsOf(figureOf(deck, text).at().shapes);
+}
+
+TEST(Anchors, NameAStepByNumberLineOrLabel) {
+  const Deck run = wrongRunOf("wrong-variable");
+  EXPECT_THAT(run.named("2"), ElementsAre(1));
+  EXPECT_THAT(run.named("cudaMalloc#2"), ElementsAre(1));
+  EXPECT_THAT(run.named("cudaMemcpy"), ElementsAre(2));
+  EXPECT_THAT(run.named("line:5"), ElementsAre(1));
+  EXPECT_EQ(run.named("all").size(), run.size());
+  for (const Deck& deck : {run, lesson("deep-copy")}) {
+    for (std::size_t index = 0; index < deck.size(); ++index)
+      EXPECT_THAT(deck.named(deck.anchorOf(index)), ElementsAre(index));
+  }
+}
+
+TEST(ViewFile, FailsIfItsAnchorIsGoneOrALineMakesNoSense) {
+  const Deck run = wrongRunOf("wrong-variable");
+  for (const auto& [text, complaint] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"step: cudaMalloc#3", "only 2 of them"},
+           {"step: scale", "none is called scale"},
+           {"step: line:1", "no step on line 1"},
+           {"step: 0", "no step 0"},
+           {"step: all", "at most 1"},
+           {"blocks: gone", "no block called gone"},
+           {"callout: gone: text", "no block called gone"},
+           {"blocks: v\ncallout: &a: text", "not in the picture"},
+           {"# remark\ncolour: red", "line 2 of the view: there is no setting called colour"},
+           {"time: nan", "time takes 0..1"},
+           {"size: 99999x10", "size takes"},
+           {"crop: perhaps", "yes or no"},
+           {"width 900", "name: value"}}) {
+    EXPECT_THAT(([&run, view = text] { figureOf(run, view); }),
+                ThrowsMessage<std::invalid_argument>(HasSubstr(complaint)));
+  }
+}
+
+TEST(ViewFile, ChoosesBlocksAndWords) {
+  const Deck run = wrongRunOf("bytes-and-elements");
+  EXPECT_THAT(textsOf(run, ""), Contains("int[4] · 16 B").Times(2));
+  const auto texts = textsOf(run,
+                             "\xef\xbb\xbf"
+                             "blocks: v\r\ntitle: Mine: 1\r\ncallout: v: Too few\r\nsource: 1\r\n");
+  EXPECT_THAT(texts, Contains("int[4] · 16 B").Times(1));
+  EXPECT_THAT(texts, IsSupersetOf({"Mine: 1", "Too few", "cudaMemcpy(v, gpu, N, cudaMemcpyDeviceToHost);"}));
+}
+
+TEST(Figures, CroppedKeepEveryCellAndSayWhichDeviceRan) {
+  const Deck run = wrongRunOf("bytes-and-elements");
+  EXPECT_LT(figureOf(run, "crop: yes").size().width, 800);
+  EXPECT_THAT(textsOf(run, "crop: yes"), IsSupersetOf({"5", "6", "7", "8", "Emulated device"}));
+}
+
+TEST(Figures, ShowHolesAndMemoryInUse) {
+  const Deck run = wrongRunOf("fragmentation");
+  const auto map = textsOf(run, "picture: map");
+  EXPECT_THAT(map, Contains("384 KiB").Times(2));
+  EXPECT_THAT(map, IsSupersetOf({"kept", "refused", "512 KiB"}));
+  EXPECT_THAT(textsOf(run, "picture: plot"), IsSupersetOf({"640 KiB", "host", "device"}));
+}
+
+TEST(Questions, GiveNothingAway) {
+  for (const lessons::Entry& entry : lessons::library()) {
+    if (entry.isUsers) continue;
+    const Figure figure = figureOf(lesson(entry.name), "worksheet: yes");
+    for (const scene::Shape& shape : figure.at().shapes) {
+      std::visit([&](const auto& part) { EXPECT_NE(part.tone, scene::Tone::Wrong) << entry.name; }, shape);
+    }
+    EXPECT_EQ(figure.at().description, figure.slide().caption);
+  }
+  EXPECT_THAT(textsOf(lesson("memset-bytes"), "step: finding"), Contains("16843009"));
+  EXPECT_THAT(textsOf(lesson("memset-bytes"), "worksheet: yes"), Not(Contains(HasSubstr("16843009"))));
+}
+
+TEST(Questions, ComeBeforeARunsMistakes) {
+  const Deck run = wrongRunOf("bytes-and-elements");
+  const auto [slides, start] = run.talk(run.keySlide());
+  EXPECT_TRUE(slides.at(start).asks);
+  EXPECT_NE(slides.at(start + 1).mistake(), nullptr);
+  EXPECT_EQ(slides.size(), run.size() + 1);
+}
+
+}  // namespace
+}  // namespace memlane::figure

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/figure/view.h"
+
+namespace memlane::ui {
+
+/// `view` with what the format of `path` adds to it: films and pages are slides.
+figure::View viewFor(const std::filesystem::path& path, figure::View view);
+
+/// Draws what `view` asks for in the format that the name of `path` ends in. Several steps make one PDF, GIF, MP4 or
+/// HTML file, or numbered PNG or SVG files. Throws an exception that says why not, and then leaves files as they were.
+void exportDeck(const figure::Deck& deck, figure::View view, const std::filesystem::path& path);
+
+}  // namespace memlane::ui
