@@ -35,6 +35,11 @@ TEST_P(Races, WritesRaceOnlyIfTheirValuesDiffer) {
   expectOnlyRaces(run("publish", 1, 2, {zeros(), 1}));
 }
 
+TEST_P(Races, LanesThatCountInOnePlaceLoseEachOthersWork) {
+  expectSilent(run("countWithoutAtomics", 1, 32, {zeros(), 32}));
+  EXPECT_EQ(onlyFault(run("countWithoutAtomics", 1, 32, {zeros(), 30}), Kind::SharedRace).count, 2U);
+}
+
 TEST_P(Races, ATotalMustNotBeReadWhileItIsAddedTo) { expectOnlyRaces(run("readTotalEarly", 1, 64, {zeros()})); }
 
 TEST_P(Races, BytesOfOneWordAndVolatileWarpCodeAreSilent) {

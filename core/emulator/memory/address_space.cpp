@@ -15,8 +15,6 @@ using trace::MemoryKind;
 
 constexpr std::uint64_t kMebibyte = 1U << 20U;
 
-bool takesCapacity(MemoryKind kind) { return kind == MemoryKind::Device || kind == MemoryKind::Array; }
-
 /// The arenas take four times their size, and the program needs room too.
 std::uint64_t largestArena() {
   constexpr std::uint64_t kUnlimited = std::uint64_t{1} << 42U;
@@ -25,9 +23,7 @@ std::uint64_t largestArena() {
   return std::min<std::uint64_t>(kUnlimited, limit.rlim_cur / 8 / kMebibyte * kMebibyte);
 }
 
-std::uint8_t* hostBytes(Address address) {
-  return reinterpret_cast<std::uint8_t*>(address);  // NOLINT(performance-no-int-to-ptr): the program's own pointer
-}
+std::uint8_t* hostBytes(Address address) { return reinterpret_cast<std::uint8_t*>(address); }
 
 template <class Map>
 auto atOrBefore(Map& map, Address address) {
@@ -58,31 +54,32 @@ AddressSpace::AddressSpace(std::uint64_t capacity) : capacity_(capacity) {
 AddressSpace::~AddressSpace() = default;
 
 Arena& AddressSpace::arenaFor(MemoryKind kind) const {
-  if (takesCapacity(kind)) return *device_;
+  if (isDeviceAllocation(kind)) return *device_;
   return kind == MemoryKind::Symbol || kind == MemoryKind::Constant ? *symbols_ : *hostVisible_;
 }
 
 const Block* AddressSpace::allocate(MemoryKind kind, std::uint64_t size, Rows rows, std::string name) {
   const std::uint64_t footprint = pitchFor(size);
-  if (footprint < size || (takesCapacity(kind) && footprint > capacity_ - used_)) return nullptr;
+  if (footprint < size || (isDeviceAllocation(kind) && footprint > capacity_ - used_)) return nullptr;
   Arena& arena = arenaFor(kind);
   const std::optional<Address> address = arena.allocate(footprint);
   if (!address) return nullptr;
   // A GPU hides the holes between blocks by mapping pages. A device of one page cannot, and so shows fragmentation.
-  if (takesCapacity(kind) && capacity_ <= Arena::kPageSize && *address + footprint > arena.start() + capacity_) {
+  if (isDeviceAllocation(kind) && capacity_ <= Arena::kPageSize && *address + footprint > arena.start() + capacity_) {
     arena.release({*address, footprint});
     return nullptr;
   }
-  if (takesCapacity(kind)) used_ += footprint;
-  return add(std::unique_ptr<Block>(
-      new Block{{*address, size}, kind, rows, std::move(name), arena.bytesAt(*address), {size, !takesCapacity(kind)}}));
+  if (isDeviceAllocation(kind)) used_ += footprint;
+  auto block = std::make_unique<Block>(layout::Range{*address, size}, kind, arena.bytesAt(*address));
+  block->rows = rows;
+  block->name = std::move(name);
+  return add(std::move(block));
 }
 
 const Block* AddressSpace::registerHost(layout::Range range) {
   const Block* last = findAtOrBefore(range.end() - 1);
   if (last != nullptr && last->range.overlaps(range)) return nullptr;
-  return add(std::unique_ptr<Block>(
-      new Block{range, MemoryKind::Registered, {}, {}, hostBytes(range.address), {range.size, true}}));
+  return add(std::make_unique<Block>(range, MemoryKind::Registered, hostBytes(range.address)));
 }
 
 const Block* AddressSpace::add(std::unique_ptr<Block> block) {
@@ -100,7 +97,7 @@ void AddressSpace::release(const Block& block) {
     arenaFor(block.kind).release({range.address, pitchFor(range.size)});
     freed_[range.address] = {range, block.kind};
   }
-  if (takesCapacity(block.kind)) used_ -= pitchFor(range.size);
+  if (isDeviceAllocation(block.kind)) used_ -= pitchFor(range.size);
   blocks_.erase(range.address);
 }
 

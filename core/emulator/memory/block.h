@@ -42,13 +42,21 @@ struct Rows {
   std::uint64_t pitch = 0;
 };
 
+/// These count against the capacity, and start out unwritten.
+constexpr bool isDeviceAllocation(trace::MemoryKind kind) {
+  return kind == trace::MemoryKind::Device || kind == trace::MemoryKind::Array;
+}
+
 /// Memory that the device can reach.
 struct Block {
+  Block(layout::Range extent, trace::MemoryKind memory, std::uint8_t* contents)
+      : range(extent), kind(memory), bytes(contents), written(extent.size, !isDeviceAllocation(memory)) {}
+
   layout::Range range;
-  trace::MemoryKind kind = trace::MemoryKind::Device;
+  trace::MemoryKind kind;
   Rows rows;
-  std::string name;               ///< a symbol's name in the PTX
-  std::uint8_t* bytes = nullptr;  ///< where its contents really are
+  std::string name;     ///< a symbol's name in the PTX
+  std::uint8_t* bytes;  ///< where its contents really are
   mutable WrittenBytes written;
 
   [[nodiscard]] std::uint8_t* at(Address address) const { return bytes + (address - range.address); }

@@ -197,6 +197,15 @@ KERNEL loadHaloTwice(const int* in, int* out) {
   out[threadIdx.x] = staged[threadIdx.x + 1];
 }
 
+KERNEL countWithoutAtomics(int* out, int bins) {
+  __shared__ int counts[32];
+  counts[threadIdx.x] = 0;
+  __syncthreads();
+  ++counts[(31 - threadIdx.x) % bins];
+  __syncthreads();
+  out[threadIdx.x] = counts[threadIdx.x];
+}
+
 KERNEL readTotalEarly(int* out) {
   __shared__ int total;
   if (threadIdx.x == 0) total = 0;

@@ -113,7 +113,7 @@ bool AccessChecker::tryRegion(Warp& warp, const AccessSite& site, Cached& candid
   const Region& region = candidate.region;
   const ptx::Bounds& bounds = region.bounds;
   const unsigned lane = firstLane(lanes);
-  const Address* addresses = warp.read<Address>(site.address);
+  const auto* addresses = warp.read<Address>(site.address);
   const Address address = addresses[lane] + site.offset;
   if (!ptx::isWithin(bounds, address, site.size)) return false;
   lanes &= tests_.within(addresses, site.offset - bounds.begin, bounds.size - site.size, site.offset, site.size);

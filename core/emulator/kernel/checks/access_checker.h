@@ -67,14 +67,14 @@ class AccessChecker {
     if (cached == nullptr || cached->site != &site || cached->shape.lanes != lanes) return false;
     const AccessShape& shape = cached->shape;
     const Region& region = cached->region;
-    const Address* addresses = warp.read<Address>(site.address);
+    const auto* addresses = warp.read<Address>(site.address);
     const Address address = addresses[firstLane(lanes)] + site.offset;
     if (!ptx::isWithin(region.bounds, address + shape.extent.address, shape.extent.size) ||
         ptx::isMisaligned(address, site.size))
       return false;
     // An origin that never changes was tested when the region was found.
     if (site.originKind == AccessSite::Origin::Value) {
-      const Address* origins = warp.read<Address>(site.origin);
+      const auto* origins = warp.read<Address>(site.origin);
       if (!region.holds(origins[firstLane(lanes)]) || !tests_.matches(origins, kAllAlike, lanes)) return false;
     }
     part = {&shape, &region, bytesOf(warp, region, 0), address - region.bounds.begin, lanes};

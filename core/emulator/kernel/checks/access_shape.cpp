@@ -56,17 +56,16 @@ LaneMask compareLanes(AccessShape& shape, const Word* addresses, Word size, Word
   std::memcpy(&shape.offsets, &offsets[1], sizeof shape.offsets);
   Word follows = 0;
   Word repeats = 0;
-  Word rises = 0;
+
 #pragma GCC unroll 4
   for (unsigned lane = 0; lane < kWarpSize; ++lane) {
     const std::int64_t step = offsets[lane + 1] - offsets[lane];
     follows |= kBits[lane] & maskIf(static_cast<Word>(step) == size);
     repeats |= kBits[lane] & maskIf(step == 0);
-    rises |= kBits[lane] & maskIf(step > 0);
   }
-  const LaneMask unbroken = lanes >> firstLane(lanes);
+
   shape.repeats = repeats;
-  shape.ascending = (unbroken & (unbroken + 1)) == 0 && (lanes & (lanes - 1) & ~rises) == 0;
+
   shape.extent = {static_cast<Word>(lowest), highest - lowest + size};
   return follows;
 }
@@ -83,10 +82,12 @@ void AccessShape::measure(const Word* addresses, LaneMask chosen, Word size, Wor
   if ((repeats | kStartsOfHalves) == kAllLanes) halves = Halves::Uniform;
 
   const LaneMask continuing = (follows | repeats) & lanes & lanes << 1U;
+  ascending = (repeats & continuing) == 0;
   unsigned count = 0;
   for (LaneMask starts = lanes & ~continuing, ends = lanes & ~(continuing >> 1U); starts != 0;
        starts &= starts - 1, ends &= ends - 1) {
     const Word start = offsets[firstLane(starts)];
+    if (count > 0) ascending &= static_cast<std::int64_t>(start - runs[count - 1].address - runs[count - 1].size) >= 0;
     runs[count++] = {start, offsets[firstLane(ends)] + size - start};
   }
   runCount = count == 2 && runs[0] == runs[1] ? 1 : count;

@@ -35,6 +35,10 @@ class Decoder {
   [[nodiscard]] const ptx::Function& function() const { return function_; }
   [[nodiscard]] Linker& linker() const { return linker_; }
   [[nodiscard]] const ptx::Instruction& instruction() const { return *instruction_; }
+  /// Those of the same block.
+  [[nodiscard]] std::span<const ptx::Instruction> precedingInstructions() const {
+    return {function_.blocks[blockStarts_.size() - 1].code.data(), instruction_};
+  }
   [[nodiscard]] const ptx::Mnemonic& mnemonic() const { return *instruction_->mnemonic; }
   [[nodiscard]] ptx::Type type(std::size_t index = 0) const { return mnemonic().type(index); }
   [[nodiscard]] bool has(std::string_view modifier) const { return mnemonic().has(modifier); }

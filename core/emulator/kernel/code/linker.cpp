@@ -79,7 +79,7 @@ const ptx::Declaration* Linker::exported(std::string_view name) {
 
 const ptx::Declaration& Linker::definition(const ptx::Declaration& declaration) {
   const ptx::Declaration* found = declaration.linkage == Linkage::Internal ? nullptr : exported(declaration.name);
-  return found != nullptr ? *found : declaration;
+  return *(found != nullptr ? found : &declaration);
 }
 
 const ptx::Declaration* Linker::lookUp(std::string_view name, std::size_t unit) {

@@ -158,7 +158,7 @@ void decodeMemoryBarrier(Decoder& d) {
   if (d.has("init")) {
     const LaneOp fresh = plainOp<U32>([](U32 count) { return std::bit_cast<U64>(BarrierWord{count, count, 0}); });
     return emitStore(d, describeAccess(d, 0, 8, trace::Access::Write), kB64, {d.apply(fresh, d.source(1, kB32))},
-                     Ordering::Ordered);
+                     StoreKind::Ordered);
   }
   if (d.has("test_wait") || d.has("try_wait")) {
     const Slot word = d.temporary(true);

@@ -96,8 +96,10 @@ Slot limitedCount(Decoder& d, std::size_t position) {
 
 void decodeFunnelShift(Decoder& d) {
   const LaneOp op =
-      d.has("l") ? vectorOp<U32, U32, U32>([](U64 a, U64 b, U32 n) { return U32((b << 32U | a) << (n % 64) >> 32U); })
-                 : vectorOp<U32, U32, U32>([](U64 a, U64 b, U32 n) { return U32((b << 32U | a) >> (n % 64)); });
+      d.has("l")
+          ? vectorOp<U32, U32, U32>(
+                [](U64 a, U64 b, U32 n) { return static_cast<U32>((b << 32U | a) << (n % 64) >> 32U); })
+          : vectorOp<U32, U32, U32>([](U64 a, U64 b, U32 n) { return static_cast<U32>((b << 32U | a) >> (n % 64)); });
   d.assign(d.apply(op, d.source(1), d.source(2), limitedCount(d, 3)));
 }
 
@@ -153,9 +155,9 @@ T extractField(T value, U32 position, U32 length) {
   using Unsigned = std::make_unsigned_t<T>;
   if (length == 0) return 0;
   const U32 inside = position < kBits<T> ? std::min(length, kBits<T> - position) : 0;
-  const Unsigned field = (Unsigned(value) >> (position % kBits<T>)) & lowBits<Unsigned>(inside);
-  const bool negative =
-      std::is_signed_v<T> && ((Unsigned(value) >> std::min(position + length - 1, kBits<T> - 1)) & 1U) != 0;
+  const Unsigned field = (static_cast<Unsigned>(value) >> (position % kBits<T>)) & lowBits<Unsigned>(inside);
+  const bool negative = std::is_signed_v<T> &&
+                        ((static_cast<Unsigned>(value) >> std::min(position + length - 1, kBits<T> - 1)) & 1U) != 0;
   return negative ? field | ~lowBits<Unsigned>(inside) : field;
 }
 
@@ -202,7 +204,7 @@ void decodePermute(Decoder& d) {
   Slot selector = d.source(3);
   if (!d.mnemonic().modifiers.empty()) {
     const LaneOp choose =
-        plainOp<U64, U32>([](U64 selectors, U32 index) { return U32(selectors >> (index % 4 * 16)); });
+        plainOp<U64, U32>([](U64 selectors, U32 index) { return static_cast<U32>(selectors >> (index % 4 * 16)); });
     selector = d.apply(choose, d.constant(chosenBy(d, kModes), true), selector);
   }
   const LaneOp op = vectorOp<U32, U32, U32>([](U32 a, U32 b, U32 selectors) {

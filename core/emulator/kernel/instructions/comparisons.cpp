@@ -63,9 +63,9 @@ Slot compare(Decoder& d, ptx::Type type, unsigned element, bool opposite) {
       d.apply(type.isFloat() ? byPrecision(type, pick) : bySignAndWidth(type, pick), source(comparison.swapped ? 2 : 1),
               source(comparison.swapped ? 1 : 2), d.constant(comparison.negated != opposite ? 1 : 0));
   if (d.operands(3).empty()) return result;
-  LaneOp combine = plainOp<U32, U32>(std::bit_xor<U32>());
-  if (d.has("and")) combine = plainOp<U32, U32>(std::bit_and<U32>()).with(Flow::Product);
-  if (d.has("or")) combine = plainOp<U32, U32>(std::bit_or<U32>()).with(Flow::Either);
+  LaneOp combine = plainOp<U32, U32>(std::bit_xor<>());
+  if (d.has("and")) combine = plainOp<U32, U32>(std::bit_and<>()).with(Flow::Product);
+  if (d.has("or")) combine = plainOp<U32, U32>(std::bit_or<>()).with(Flow::Either);
   return d.apply(combine, result, d.source(3, kPredicate));
 }
 

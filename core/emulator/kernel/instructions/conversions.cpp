@@ -15,7 +15,7 @@ void decodeMove(Decoder& d) {
   const ptx::Type part{ptx::Type::Kind::Unsigned, static_cast<std::uint8_t>(type.bits / parts)};
   if (d.operands(0).size() > 1) {
     const LaneOp extract = byWidth(type, []<class T>(T) {
-      return vectorOp<T, U32>([](T whole, U32 shift) { return U32(whole >> (shift % (8 * sizeof(T)))); });
+      return vectorOp<T, U32>([](T whole, U32 shift) { return static_cast<U32>(whole >> (shift % (8 * sizeof(T)))); });
     });
     const Slot whole = d.source(1);
     for (std::size_t i = 0; i < parts; ++i) {
@@ -79,7 +79,7 @@ Slot roundToWhole(Decoder& d, Slot value, ptx::Type type) {
 template <class To, class From>
 To saturatingCast(From value, To ifNan) {
   constexpr auto kLow = static_cast<From>(std::numeric_limits<To>::min());
-  constexpr From kPastHigh = static_cast<From>(std::numeric_limits<To>::max() / 2 + 1) * 2;
+  constexpr From kPastHigh = static_cast<From>(To{1} << (std::numeric_limits<To>::digits - 1)) * 2;
   const From raised = value > kLow ? value : kLow;
   const To inRange = static_cast<To>(raised < kPastHigh ? raised : 0);
   const To clamped = raised < kPastHigh ? inRange : std::numeric_limits<To>::max();

@@ -33,7 +33,8 @@ void assignSum(Decoder& d, Slot a, Slot b, bool subtract) {
   const LaneOp add =
       byWidth(d.type(), []<class T>(T) { return plainOp<T, T, U32>([](T x, T y, U32 c) -> T { return x + y + c; }); });
   const LaneOp carries = byWidth(d.type(), []<class T>(T) {
-    return plainOp<T, T, U32>([](T x, T y, U32 c) { return c != 0 ? x >= T(~y) : x > T(~y); });
+    return plainOp<T, T, U32>(
+        [](T x, T y, U32 c) { return c != 0 ? x >= static_cast<T>(~y) : x > static_cast<T>(~y); });
   });
   const Slot sum = d.apply(add, a, b, carry);
   if (d.has("cc")) d.move(d.carry(), d.apply(carries, a, b, carry));
@@ -45,10 +46,11 @@ void decodeSubtract(Decoder& d) { assignSum(d, d.source(1), d.source(2), true); 
 
 LaneOp highProduct(ptx::Type type) {
   if (type.bits == 16) return plainOp<U32, U32>([](U32 a, U32 b) { return a * b >> 16U; });
-  if (type.bits == 32 && type.isSigned()) return vectorOp<S32, S32>([](S64 a, S64 b) { return S32(a * b >> 32); });
-  if (type.bits == 32) return vectorOp<U32, U32>([](U64 a, U64 b) { return U32(a * b >> 32U); });
-  if (type.isSigned()) return plainOp<S64, S64>([](S128 a, S128 b) { return S64(a * b >> 64); });
-  return plainOp<U64, U64>([](U128 a, U128 b) { return U64(a * b >> 64U); });
+  if (type.bits == 32 && type.isSigned())
+    return vectorOp<S32, S32>([](S64 a, S64 b) { return static_cast<S32>(a * b >> 32); });
+  if (type.bits == 32) return vectorOp<U32, U32>([](U64 a, U64 b) { return static_cast<U32>(a * b >> 32U); });
+  if (type.isSigned()) return plainOp<S64, S64>([](S128 a, S128 b) { return static_cast<S64>(a * b >> 64); });
+  return plainOp<U64, U64>([](U128 a, U128 b) { return static_cast<U64>(a * b >> 64U); });
 }
 
 Slot product(Decoder& d) {
@@ -84,7 +86,7 @@ void decodeMultiplyAdd(Decoder& d) {
 
 Slot product24(Decoder& d) {
   const ptx::Type narrow{d.type().kind, 24};
-  const auto multiply = [](S64 a, S64 b, U32 shift) { return U32(a * b >> (shift % 32)); };
+  const auto multiply = [](S64 a, S64 b, U32 shift) { return static_cast<U32>(a * b >> (shift % 32)); };
   const Slot a = d.extend(d.source(1), narrow);
   const Slot b = d.extend(d.source(2), narrow);
   return d.apply(plainOp<S32, S32, U32>(multiply), a, b, d.constant(d.has("hi") ? 16 : 0));
@@ -118,7 +120,8 @@ void decodeDivide(Decoder& d) {
 void decodeRemainder(Decoder& d) {
   assignBinary(d, signedBinary(d.type(), []<class T>(T a, T b) {
                  using Unsigned = std::make_unsigned_t<T>;
-                 const Unsigned rest = Unsigned(a) - Unsigned(quotient(a, b)) * Unsigned(b);
+                 const Unsigned rest =
+                     static_cast<Unsigned>(a) - static_cast<Unsigned>(quotient(a, b)) * static_cast<Unsigned>(b);
                  return b == 0 ? ~Unsigned{0} : rest;
                }));
 }
@@ -137,7 +140,8 @@ void decodeNegate(Decoder& d) {
 
 constexpr auto kDistance = []<class T>(T a, T b) {
   using Unsigned = std::make_unsigned_t<T>;
-  return a < b ? Unsigned(b) - Unsigned(a) : Unsigned(a) - Unsigned(b);
+  return a < b ? static_cast<Unsigned>(b) - static_cast<Unsigned>(a)
+               : static_cast<Unsigned>(a) - static_cast<Unsigned>(b);
 };
 
 void decodeAbsolute(Decoder& d) {

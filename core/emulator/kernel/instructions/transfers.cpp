@@ -20,11 +20,11 @@ void gather(void* __restrict values, const std::uint8_t* __restrict bytes, const
   auto* lanes = static_cast<Register*>(values);
   const auto at = [&](unsigned lane) { return bytes + static_cast<std::ptrdiff_t>(shape.offsets[lane]); };
   if (shape.halves == Halves::Uniform) {
-    for (const unsigned half : {0U, kHalf})
-      std::fill_n(lanes + half, kHalf, static_cast<Register>(loadAs<Stored>(at(half))));
+    for (const unsigned half : {0U, kHalf}) std::fill_n(lanes + half, kHalf, loadAs<Stored>(at(half)));
   } else if (shape.halves == Halves::Contiguous && !vector) {
     for (const unsigned half : {0U, kHalf}) std::copy_n(reinterpret_cast<const Stored*>(at(half)), kHalf, lanes + half);
   } else {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): ld.s8 extends the sign
     for (unsigned lane = 0; lane < kWarpSize; ++lane) lanes[lane] = static_cast<Register>(loadAs<Stored>(at(lane)));
   }
 }
@@ -66,6 +66,16 @@ auto bySize(ptx::Type type, Make make) {
     case 64: return make(U64{});
     default: throw Unsupported{};
   }
+}
+
+/// The lanes that go where a later one does.
+LaneMask sharingPlaces(const AccessPart& part) {
+  LaneMask sharing = 0;
+  forEachLane(part.lanes, [&](unsigned lane) {
+    forEachLane(part.lanes & (laneBit(lane) - 1),
+                [&](unsigned earlier) { sharing |= part.offset(earlier) == part.offset(lane) ? laneBit(earlier) : 0; });
+  });
+  return sharing;
 }
 
 class Load : public Action {
@@ -110,14 +120,15 @@ class Store : public Action {
  public:
   Next run(Warp& warp) const override {
     warp.block().checker().forEachPart(warp, site, warp.lanes(), [&](const AccessPart& part) {
-      const bool mayRace = part.region->storage == Region::Storage::Shared && !ordered;
-      if (mayRace) checkRaces(warp, part);
+      const bool mayRace = part.region->storage == Region::Storage::Shared && kind != StoreKind::Ordered;
+      const LaneMask changed = mayRace ? checkRaces(warp, part) : 0;
       for (std::uint32_t i = 0; i < values.size(); ++i) {
         write(warp.read<void>(values[i]), part.bytes + part.start + i * size, *part.shape, part.lanes,
               size != site.size);
       }
       if (mayRace && !part.shape->ascending) {
-        RaceDetector::reportOverwritten(warp, site, part, changing(warp, part));
+        RaceDetector::reportOverwritten(
+            warp, site, part, kind == StoreKind::Update ? changed & sharingPlaces(part) : changing(warp, part));
       }
       noteWrite(warp, part);
       if (mayCarryTaints(warp, part)) carryTaints(warp, part);
@@ -130,7 +141,7 @@ class Store : public Action {
   std::vector<Slot> values;
   decltype(&scatter<U32>) write = nullptr;
   decltype(&differing<U32>) compare = nullptr;
-  bool ordered = false;
+  StoreKind kind = StoreKind::Plain;
 
  private:
   [[nodiscard]] LaneMask changing(const Warp& warp, const AccessPart& part) const {
@@ -140,13 +151,15 @@ class Store : public Action {
     return lanes;
   }
 
-  void checkRaces(Warp& warp, const AccessPart& part) const {
+  /// Returns the lanes that are about to change something.
+  LaneMask checkRaces(Warp& warp, const AccessPart& part) const {
     SharedMemory& shared = warp.block().shared();
     LaneMask changed = changing(warp, part);
     forEachLane(changed != part.lanes && shared.anyUnwritten(part) ? part.lanes & ~changed : 0, [&](unsigned lane) {
       if (shared.unwrittenBytes(part.region->offset + part.offset(lane), size) != 0) changed |= laneBit(lane);
     });
     shared.races().write(warp, site, part, changed);
+    return changed;
   }
 
   [[gnu::cold]] void carryTaints(Warp& warp, const AccessPart& part) const {
@@ -215,7 +228,7 @@ void emitLoad(Decoder& d, const AccessSite& site, ptx::Type type, std::vector<Sl
   d.act(std::move(load));
 }
 
-void emitStore(Decoder& d, const AccessSite& site, ptx::Type type, std::vector<Slot> values, Ordering ordering) {
+void emitStore(Decoder& d, const AccessSite& site, ptx::Type type, std::vector<Slot> values, StoreKind kind) {
   Store store;
   store.uses = {site.address};
   store.site = site;
@@ -223,7 +236,7 @@ void emitStore(Decoder& d, const AccessSite& site, ptx::Type type, std::vector<S
   store.values = std::move(values);
   store.write = bySize(type, []<class T>(T) { return vectorised<scatter<T>>(); });
   store.compare = bySize(type, []<class T>(T) { return vectorised<differing<T>>(); });
-  store.ordered = ordering == Ordering::Ordered;
+  store.kind = kind;
   d.act(std::move(store));
 }
 

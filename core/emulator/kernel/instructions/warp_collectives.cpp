@@ -155,10 +155,10 @@ constexpr auto kGreater = [](auto a, auto b) { return std::max(a, b); };
 void decodeReduce(Decoder& d) {
   if (!d.type().isInteger()) throw Unsupported{};
   const bool isSigned = d.type().isSigned();
-  emitPoll(d, {{"add", reduce<U32, std::plus<U32>{}>},
-               {"and", reduce<U32, std::bit_and<U32>{}>},
-               {"or", reduce<U32, std::bit_or<U32>{}>},
-               {"xor", reduce<U32, std::bit_xor<U32>{}>},
+  emitPoll(d, {{"add", reduce<U32, std::plus<>{}>},
+               {"and", reduce<U32, std::bit_and<>{}>},
+               {"or", reduce<U32, std::bit_or<>{}>},
+               {"xor", reduce<U32, std::bit_xor<>{}>},
                {"min", isSigned ? &reduce<S32, kLesser> : &reduce<U32, kLesser>},
                {"max", isSigned ? &reduce<S32, kGreater> : &reduce<U32, kGreater>}});
 }

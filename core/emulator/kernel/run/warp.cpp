@@ -52,10 +52,13 @@ void Warp::start() {
 
 Warp::Status Warp::run() {
   fuel_ = kJumpsInTurn;
+  const std::uint64_t releases = block_.barriers().releases();
   do {
     while (selectStrand()) {
       interpret();
       if (current_.lanes != 0) idle_.push_back(current_);
+      // The last warp to reach a barrier leaves it last too, so that output and faults come in the order of threads.
+      if (block_.barriers().releases() != releases && !idle_.empty()) return Status::Blocked;
       if (fuel_ <= 0) return Status::Running;
     }
     if (wakeYielded()) return Status::Polling;
@@ -132,8 +135,10 @@ void Warp::interpret() {
       block_.taints().follow(current_, *op);
     }
     if (op->kind == Op::Kind::Compute && plain && !tainted_) {
-      do op->compute(banks.write(op->result), op->operands.data(), &banks);
-      while ((++op)->kind == Op::Kind::Compute && op != joinAt);
+      do {
+        op->compute(banks.write(op->result), op->operands.data(), &banks);
+        ++op;
+      } while (op->kind == Op::Kind::Compute && op != joinAt);
     } else if (op->kind == Op::Kind::Compute) {
       compute(*op++);
     } else if (op->kind == Op::Kind::Act) {
