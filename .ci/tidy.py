@@ -60,6 +60,14 @@ def compiled_units() -> dict[Path, Unit]:
     return units
 
 
+def cuda_units(files: set[Path]) -> dict[Path, Unit]:
+    """CMake keeps no commands for these. Device code is parsed in the host's pass too."""
+    cache = dict(line.split("=", 1) for line in Path("build/CMakeCache.txt").read_text().splitlines() if "=" in line)
+    toolkit = Path(cache["CUDAToolkit_BIN_DIR:PATH"]).parent
+    flags = ["-std=c++20", f"-I{ROOT}", "-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
+    return {file: Unit(file, flags) for file in files if file.suffix == ".cu" and ROOT / "tests" not in file.parents}
+
+
 def choose(units: dict[Path, Unit], files: set[Path]) -> list[Unit]:
     """The units among `files`, and one more for each header that those do not include."""
     chosen = [unit for source, unit in units.items() if source in files]
@@ -84,7 +92,7 @@ def passes(unit: Unit, stamp: Path) -> bool:
 def main(cache: Path, files: set[Path]) -> int:
     cache.mkdir(parents=True, exist_ok=True)
     setup = subprocess.check_output([TIDY, "--version"]) + Path(".clang-tidy").read_bytes()
-    stamped = [(unit, cache / unit.digest(setup)) for unit in choose(compiled_units(), files)]
+    stamped = [(unit, cache / unit.digest(setup)) for unit in choose(compiled_units() | cuda_units(files), files)]
     changed = [(unit, stamp) for unit, stamp in stamped if not stamp.exists()]
     with ThreadPoolExecutor(int(os.environ.get("LINT_JOBS", os.cpu_count() or 1))) as pool:
         failures = list(pool.map(lambda job: passes(*job), changed)).count(False)

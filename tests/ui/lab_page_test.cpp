@@ -10,7 +10,7 @@
 #include <QMouseEvent>
 #include <QSpinBox>
 
-#include "tests/support/scratch_folder.h"
+#include "tests/support/trace_script.h"
 #include "tests/ui/application.h"
 #include "ui/window/main_window.h"
 #include "ui/window/scene_view.h"
@@ -69,6 +69,7 @@ class LabWindow : public ::testing::Test {
     ADD_FAILURE() << "no cell shows " << text;
   }
 
+  [[nodiscard]] LabPage& page() const { return *page_; }
   [[nodiscard]] QList<SceneView*> views() const { return page_->findChildren<SceneView*>(); }
   [[nodiscard]] Cursor& cursor() const { return page_->runCursor(); }
   [[nodiscard]] const replay::Step& step() const { return cursor().recording()->history.step(cursor().step()); }
@@ -132,6 +133,17 @@ TEST_F(LabWindow, CompareCountsBothLayoutsAndLinksTheirSelections) {
   EXPECT_THAT(labels(), Contains(HasSubstr("flattened: 2 allocations on the device, 2 copies")));
   pointAt(*views()[1], "0.1");
   EXPECT_EQ(cursor().selection().size(), 2);
+}
+
+TEST_F(LabWindow, RatesComeOnlyFromAGpu) {
+  EXPECT_FALSE(page().findChild<QAction*>("Measure on this GPU")->isEnabled());
+  testing::TraceScript script({.device = trace::DeviceKind::Gpu});
+  script.add(trace::DeviceInfo{"Some GPU"});
+  script.add(trace::Remark{"Measured upload of 4096 x 4000 floats in GB/s, flat, pinned: 53.5"});
+  script.finish();
+  page().takeRatesFrom(script.path().c_str());
+  settle();
+  EXPECT_THAT(labels(), Contains(HasSubstr("(GB/s), Some GPU")));
 }
 
 TEST_F(LabWindow, RunsTheKernelsOnOpenedAndPastedMatrices) {

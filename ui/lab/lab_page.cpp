@@ -53,8 +53,16 @@ QToolButton* menuButton(const QString& name, const QList<QAction*>& actions) {
   button->setMenu(new QMenu(button));
   button->menu()->addActions(actions);
   button->setPopupMode(QToolButton::InstantPopup);
-  button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   return button;
+}
+
+QBoxLayout* rowOf(std::initializer_list<QToolButton*> buttons) {
+  auto* row = new QHBoxLayout;
+  for (QToolButton* button : buttons) {
+    button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    row->addWidget(button, button->sizeHint().width());
+  }
+  return row;
 }
 
 lab::RoundTrip allIn(layout::Kind kind, lab::RoundTrip trip) {
@@ -102,14 +110,15 @@ QWidget* LabPage::makeSide() {
   column->setSpacing(4);
   column->addWidget(matrixForm_);
   column->addWidget(copyForm_);
-  column->addSpacing(4);
+
   column->addStretch();
-  column->addWidget(menuButton("Try a classic mistake", mistakeActions()));
-  column->addWidget(menuButton("Run a kernel: diagonal, eigen", kernelActions()));
+  column->addLayout(rowOf({menuButton("Try a classic mistake", mistakeActions()), buttonFor(compare_, "page")}));
+  column->addLayout(rowOf({menuButton("Run a kernel", kernelActions()), menuButton("Upload rates", rateActions())}));
+  column->addLayout(rowOf({buttonFor(save_)}));
   auto* scroller = new QScrollArea;
   scroller->setWidget(side);
   scroller->setWidgetResizable(true);
-  scroller->setFixedWidth(282);
+  scroller->setFixedWidth(296);
   return scroller;
 }
 
@@ -138,13 +147,12 @@ QList<QAction*> LabPage::kernelActions() {
           ui::addAction(*this, "Back to the layouts", {}, [this] { runTrip(std::nullopt); })};
 }
 
-QWidget* LabPage::makeTools() {
-  QAction* take = ui::addAction(*this, "Take from a trace…", {}, [this] { takeRatesFromTrace(); });
-  auto* tools = new QWidget;
-  tight(new QHBoxLayout(tools),
-        {buttonFor(compare_, "page"), menuButton("Upload rates", {measure_, take}), buttonFor(save_)})
-      ->setSpacing(6);
-  return tools;
+QList<QAction*> LabPage::rateActions() {
+  const auto choose = [this] {
+    const QString path = QFileDialog::getOpenFileName(this, "A trace from memlane lab --rates", {}, "Traces (*.mlane)");
+    if (!path.isEmpty()) takeRatesFrom(path);
+  };
+  return {measure_, ui::addAction(*this, "Take from a trace…", {}, choose)};
 }
 
 QWidget* LabPage::makeStage() {
@@ -301,9 +309,7 @@ void LabPage::measureRates() {
   showMessage("Measuring…");
 }
 
-void LabPage::takeRatesFromTrace() {
-  const QString path = QFileDialog::getOpenFileName(this, "A trace from memlane lab --rates", {}, "Traces (*.mlane)");
-  if (path.isEmpty()) return;
+void LabPage::takeRatesFrom(const QString& path) {
   request(Mode::Trip, [this, path](const Run&) {
     const auto recording = scene::Recording::open(path.toStdString());
     if (lab::uploadRatesIn(recording->history.remarks()).empty()) {

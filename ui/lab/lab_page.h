@@ -21,9 +21,10 @@ class LabPage : public Page {
   LabPage();
   ~LabPage() override;
 
-  [[nodiscard]] QWidget* makeTools() override;
   [[nodiscard]] bool takes(const QString& path) const override;
   void open(const QString& path) override;
+  /// Plots the upload rates in a trace that was recorded on a GPU.
+  void takeRatesFrom(const QString& path);
   /// Whether an experiment is under way.
   [[nodiscard]] bool busy() const { return job_.busy(); }
 
@@ -43,6 +44,7 @@ class LabPage : public Page {
   QWidget* makeSide();
   QList<QAction*> mistakeActions();
   QList<QAction*> kernelActions();
+  QList<QAction*> rateActions();
   QWidget* makeStage();
 
   /// Does `work` off the UI thread, and what it returns on that thread.
@@ -58,7 +60,7 @@ class LabPage : public Page {
   void toggleComparing(bool comparing);
   void runKernel(Kernel kernel, std::function<NamedMatrix()> load = {});
   void measureRates();
-  void takeRatesFromTrace();
+
   void noteRates(const replay::History& history);
   void saveProgram();
   void setTitle(const QString& title);
