@@ -40,6 +40,7 @@ QSpinBox* Form::addNumber(const QString& label, int least, int most) {
   auto* field = new QSpinBox;
   field->setRange(least, most);
   field->setButtonSymbols(QAbstractSpinBox::NoButtons);
+  field->setFixedHeight(field->fontMetrics().height() + 9);  // as a choice is, so that all fits a laptop's screen
   addField(label, *field);
   connect(field, &QSpinBox::valueChanged, this, &Form::noteEdit);
   return field;

@@ -111,6 +111,7 @@ QWidget* LabPage::makeSide() {
   column->addWidget(matrixForm_);
   column->addWidget(copyForm_);
 
+  column->addSpacing(6);
   column->addStretch();
   column->addLayout(rowOf({menuButton("Try a classic mistake", mistakeActions()), buttonFor(compare_, "page")}));
   column->addLayout(rowOf({menuButton("Run a kernel", kernelActions()), menuButton("Upload rates", rateActions())}));
