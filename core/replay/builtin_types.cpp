@@ -15,8 +15,9 @@ trace::TypeId idOf(layout::Element element) { return kFirstId + static_cast<trac
 Type describe(const layout::ElementInfo& element) {
   Type type{.kind = TypeKind::Struct, .name = std::string(element.typeName), .size = element.size};
   if (element.isStruct()) {
-    for (const layout::Field& field : element.fields)
+    for (const layout::Field& field : element.fields) {
       type.members.push_back({std::string(field.name), idOf(field.scalar), field.offset});
+    }
   } else if (element.isFloatingPoint()) {
     type.kind = TypeKind::Float;
   } else {

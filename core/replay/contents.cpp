@@ -85,7 +85,24 @@ class History::Reading {
     paintPhase(Phase::Before);
     if (when_.phase == Phase::Before) return;
     for (const Write& write : history_.writesOf(when_.step)) paintWrite(write, range_);
+    if (history_.step(when_.step).as<trace::Order>() != nullptr) forgetAwaitedWrites();
     paintPhase(Phase::After);
+  }
+
+  /// Work that was queued since the last wait may land in pinned and managed memory during this one.
+  void forgetAwaitedWrites() {
+    constexpr StepIndex kFurthestBack = 64;
+    for (StepIndex back = 1; back <= std::min(when_.step, kFurthestBack); ++back) {
+      const Step& step = history_.step(when_.step - back);
+      const auto* order = step.as<trace::Order>();
+      if (order != nullptr && order->kind == trace::Order::Kind::WaitForDevice) break;
+      const auto* copy = step.as<trace::Copy>();
+      if (step.as<trace::Allocate>() != nullptr || (copy != nullptr && !copy->async)) continue;
+      for (const Write& write : history_.writesOf(when_.step - back)) {
+        const Allocation* block = history_.allocationAt(write.region.address, when_);
+        if (block != nullptr && !isPageable(block->kind)) paintWrite({write.step, write.region, false}, range_);
+      }
+    }
   }
 
   void readDevice(const Allocation& block) {

@@ -43,7 +43,15 @@ class History::Index::Builder {
   void add(const trace::Output& output) { index_.output += output.text; }
   void add(trace::Ending ending) { index_.ending = std::move(ending); }
   void add(trace::Annotation annotation) { annotations_.emplace_back(nextStep(), std::move(annotation)); }
-  void add(const trace::Snapshot& snapshot) { snapshots_.push_back(snapshot); }
+
+  void add(trace::Snapshot snapshot) {
+    snapshots_.push_back(snapshot);
+    // What deferred work wrote is also the outcome of the wait that it finished in.
+    const Step* latest = find(lastCall_);
+    if (snapshot.call == lastCall_ || snapshot.phase != Phase::After || latest == nullptr) return;
+    snapshot.call = lastCall_;
+    if (latest->as<trace::Order>() != nullptr) snapshots_.push_back(snapshot);
+  }
 
   void add(trace::Remark remark) {
     if (std::ranges::count(index_.remarks, remark.text) == 0) index_.remarks.push_back(std::move(remark.text));

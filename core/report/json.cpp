@@ -138,8 +138,9 @@ std::string sarif(const History& history, const rules::Diagnosis& diagnosis) {
   Json results = Json::array();
   for (const rules::Finding& finding : diagnosis.findings) results.push_back(sarifResult(history, finding));
   Json notifications = Json::array({{{"level", "note"}, {"message", {{"text", endingText(history)}}}}});
-  for (const std::string& remark : diagnosis.remarks)
+  for (const std::string& remark : diagnosis.remarks) {
     notifications.push_back({{"level", "note"}, {"message", {{"text", remark}}}});
+  }
   const Json invocation = {{"executionSuccessful", exitStatus(history, diagnosis) != 2},
                            {"toolExecutionNotifications", notifications}};
   const Json run = {{"tool", {{"driver", {{"name", "memlane"}, {"version", MEMLANE_VERSION}, {"rules", described}}}}},

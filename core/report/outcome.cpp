@@ -57,8 +57,9 @@ int exitStatus(const replay::History& history, const rules::Diagnosis& diagnosis
   const auto& ending = history.ending();
   const trace::Outcome outcome = ending ? ending->outcome : trace::Outcome::Interrupted;
   if (outcome == trace::Outcome::BuildFailed || outcome == trace::Outcome::Unsupported) return 2;
-  if (std::ranges::any_of(diagnosis.findings, [&](const auto& finding) { return finding.severity >= failOn; }))
+  if (std::ranges::any_of(diagnosis.findings, [&](const auto& finding) { return finding.severity >= failOn; })) {
     return 1;
+  }
   return ending && outcome == trace::Outcome::Ran && ending->exit == 0 ? 0 : 3;
 }
 

@@ -55,8 +55,9 @@ class TerminalReport {
     addRemark(fmt::format("{}{} on {}. {}", tally(diagnosis), ranToItsEnd ? "" : " so far", deviceText(),
                           endingText(history_)));
     for (const std::string& remark : diagnosis.remarks) addRemark(remark);
-    if (!diagnosis.unchecked.empty())
+    if (!diagnosis.unchecked.empty()) {
       addRemark(fmt::format("Not checked in full: {}.", fmt::join(diagnosis.unchecked, ", ")));
+    }
   }
 
   std::string text;
@@ -68,8 +69,9 @@ class TerminalReport {
   void addSource(trace::Location location) {
     constexpr std::size_t kLongestLine = 240;
     const std::string_view line = rules::lineOf(history_.source(location.source).text, location.line);
-    if (!line.empty())
+    if (!line.empty()) {
       addLine(fmt::format("{:>5} | {}", location.line, printable(std::string(line.substr(0, kLongestLine)))));
+    }
   }
 
   [[nodiscard]] std::string styled(const std::string& words, std::string_view style) const {

@@ -30,8 +30,9 @@ std::vector<std::string> namesInFrame(const Inquiry& inquiry, const Finding& fin
     for (const Pointer& pointer : inquiry.moment().pointers()) {
       const Block* home = inquiry.moment().blockAt(pointer.location);
       if (home == nullptr || home->frame != frame || pointer.state == PointerState::NotRecorded) continue;
-      if (pointer.value == subject || (own != nullptr && own->value != 0 && own->value == pointer.value))
+      if (pointer.value == subject || (own != nullptr && own->value != 0 && own->value == pointer.value)) {
         names.insert(pointer.name);
+      }
     }
   }
   return {names.begin(), names.end()};
@@ -113,8 +114,9 @@ Note crashNote(const Inquiry& crash) {
            (signal.addressKnown ? isNear(signal.address) : std::ranges::any_of(signal.registers, isNear));
   };
   const auto pointer = std::ranges::find_if(crash.moment().pointers(), wasFollowed);
-  if (pointer == crash.moment().pointers().end())
+  if (pointer == crash.moment().pointers().end()) {
     return {crash.location(), "the program then crashes here", crash.index()};
+  }
   const std::string value = overwrittenValue(crash, *pointer);
   return {crash.location(),
           fmt::format("{} now holds {}; following it as an address crashes here", pointer->name,

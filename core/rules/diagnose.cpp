@@ -71,23 +71,23 @@ class Examiner {
     for (const Harm& harm : harmDoneBy(history_, index)) ledger_.addHarm(*entry, harm);
   }
 
+  /// Most passes of a long loop are not captured. They share the verdict on their site, or are judged if they show
+  /// trouble.
   std::optional<Ledger::Entry> judge(const Inquiry& inquiry) {
     const replay::Step& step = inquiry.step();
-    const bool inTrouble = step.failed() || !step.faults.empty();
-    const auto earlier = entryBySite_.find(step.call.stack);
-    if (!step.captured && earlier != entryBySite_.end()) {
-      if (!inTrouble && earlier->second.wasInTrouble && !leavesVariable(history_, inquiry.index())) return std::nullopt;
-      ledger_.repeat(earlier->second.entry, step.faults.empty() ? 1 : step.faults.front().count);
-      return earlier->second.entry;
-    }
-    if (!step.captured && !inTrouble && step.result && step.as<trace::Launch>() == nullptr &&
-        !leavesVariable(history_, inquiry.index())) {
-      return std::nullopt;
+    const bool showsTrouble = step.failed() || !step.faults.empty() || leavesVariable(history_, inquiry.index());
+    if (!step.captured) {
+      if (const auto earlier = entryBySite_.find(step.call.stack); earlier != entryBySite_.end()) {
+        if (earlier->second.showedTrouble && !showsTrouble) return std::nullopt;
+        ledger_.repeat(earlier->second.entry, step.faults.empty() ? 1 : step.faults.front().count);
+        return earlier->second.entry;
+      }
+      if (!showsTrouble && step.result && step.as<trace::Launch>() == nullptr) return std::nullopt;
     }
     std::optional<Ledger::Entry> entry = judgeCall(inquiry);
     if (entry) addOverrunHarm(inquiry, *entry);
     judgeKernel(inquiry, entry);
-    if (entry) entryBySite_[step.call.stack] = {*entry, inTrouble || leavesVariable(history_, inquiry.index())};
+    if (entry) entryBySite_[step.call.stack] = {*entry, showsTrouble};
     return entry;
   }
 
@@ -95,16 +95,18 @@ class Examiner {
     if (wrecksHost(inquiry)) ledger_.addHarm(entry, {Harm::Kind::Host});
     for (const Use& use : inquiry.uses()) {
       // An offset can take a call clean out of the block that it was meant to fill.
-      if (use.access != Access::Read && use.overruns())
+      if (use.access != Access::Read && use.overruns()) {
         ledger_.addHarm(entry, {Harm::Kind::Contents, use.block->range});
+      }
     }
   }
 
   std::optional<Ledger::Entry> judgeCall(const Inquiry& inquiry) {
     if (inquiry.as<trace::Crash>() != nullptr && unfinished_) return std::nullopt;
     for (const Rule* rule : rulesInOrder()) {
-      if (Verdict claim = rule->onStep != nullptr ? rule->onStep(inquiry) : std::nullopt)
+      if (Verdict claim = rule->onStep != nullptr ? rule->onStep(inquiry) : std::nullopt) {
         return enter(*rule, std::move(*claim));
+      }
     }
     return std::nullopt;
   }
@@ -151,7 +153,7 @@ class Examiner {
 
   struct Site {
     Ledger::Entry entry = 0;
-    bool wasInTrouble = false;  ///< the mistake showed without the bytes, so a pass that is free of it shows too
+    bool showedTrouble = false;  ///< the mistake showed without the bytes, so a pass that is free of it shows too
   };
 
   const History& history_;
@@ -193,8 +195,9 @@ Diagnosis diagnose(const History& history, const Options& options) {
            (options.inlineIgnores &&
             program.code(finding.location.source).ignores(finding.location.line, finding.rule));
   });
-  if (!history.ending() || history.ending()->outcome != trace::Outcome::BuildFailed)
+  if (!history.ending() || history.ending()->outcome != trace::Outcome::BuildFailed) {
     addLimits(history.run(), diagnosis);
+  }
   return diagnosis;
 }
 

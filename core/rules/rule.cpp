@@ -1,6 +1,16 @@
 #include "core/rules/rule.h"
 
 namespace memlane::rules {
+namespace {
+
+/// False only for a variable that gets its value from nowhere but its own declaration.
+bool mayBeHandedOn(const Inquiry& inquiry, const Block* home) {
+  if (home == nullptr || home->frame != 0 || home->variable->isParameter) return true;
+  return inquiry.type(home->type).kind != TypeKind::Pointer ||
+         inquiry.code().mayAssign(home->name, inquiry.location().line);
+}
+
+}  // namespace
 
 Claim::Claim(const Inquiry& inquiry, std::string message, std::string help)
     : finding{.step = inquiry.index(),
@@ -38,11 +48,7 @@ void Claim::concerns(const Inquiry& inquiry, const Target& target) {
   if (target.block != nullptr || target.freed != nullptr) return;
   follows.push_back({Harm::Kind::Host});
   // Null pointers all look alike, so one that was handed on is taken for the one that is already blamed.
-  const bool isOwnVariable =
-      home != nullptr && home->variable != nullptr && !home->variable->isParameter &&
-      lastWriter(inquiry, home->range) == kNoStep && inquiry.history().stack(inquiry.index()).frames.size() == 1 &&
-      inquiry.code().definitionOf(home->name, inquiry.location().line).text.find('(') == std::string_view::npos;
-  if (target.isNull() && !isOwnVariable) follows.push_back({Harm::Kind::Contents, kNullPage});
+  if (target.isNull() && mayBeHandedOn(inquiry, home)) follows.push_back({Harm::Kind::Contents, kNullPage});
 }
 
 void Claim::blames(Range block) {

@@ -111,6 +111,20 @@ TEST(History, ALateRecordChangesOnlyItsOwnPassOfALoop) {
   EXPECT_EQ(history.stepOf(100), 99U);
 }
 
+TEST(History, AWaitShowsWhatDeferredWorkWroteOrElseNothing) {
+  TraceScript script;
+  script.call("cudaMallocHost", trace::Allocate{.kind = MemoryKind::Pinned, .width = 16}, {.address = kHost});
+  const auto copy =
+      script.call("cudaMemcpyAsync", trace::Copy{.destination = {kHost, 16}, .source = {kDevice, 16}, .async = true});
+  script.call("cudaDeviceSynchronize", trace::Order{});
+  script.see<std::uint64_t>(Phase::Before, kHost, {0, 0});
+  script.see<std::uint64_t>(Phase::After, kHost, {7}, copy);
+  const History history = script.finish();
+  EXPECT_EQ(history.word(kHost, before(2)), 0U);
+  EXPECT_EQ(history.word(kHost, after(2)), 7U);
+  EXPECT_EQ(history.word(kHost + 8, after(2)), std::nullopt);
+}
+
 TEST(History, HidesHeapCallsThatTheUserDidNotMakeButKeepsTheirBlocks) {
   TraceScript script;
   script.call("malloc", trace::Allocate{.kind = MemoryKind::Heap, .width = 32}, {.address = kHost});

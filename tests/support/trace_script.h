@@ -28,12 +28,12 @@ class TraceScript {
     call("cudaMalloc", trace::Allocate{.width = range.size}, {.address = range.address});
   }
 
-  /// Bytes around the latest call.
+  /// Bytes around `call`, or else the latest one.
   template <class T>
-  void see(trace::Phase phase, Address address, const std::vector<T>& values) {
+  void see(trace::Phase phase, Address address, const std::vector<T>& values, trace::CallId call = 0) {
     trace::Bytes bytes(values.size() * sizeof(T));
     std::memcpy(bytes.data(), values.data(), bytes.size());
-    writer_.write(trace::RawBytes{lastCall_, phase, address, bytes});
+    writer_.write(trace::RawBytes{call != 0 ? call : lastCall_, phase, address, bytes});
   }
 
   [[nodiscard]] std::filesystem::path path() const { return folder_ / "run.mlane"; }

@@ -42,8 +42,9 @@ std::optional<Fix> withoutAmpersand(const Inquiry& inquiry, Snippet argument, co
                                     std::uint64_t bytes) {
   const Snippet written = argument.bare();
   const Block* pointee = inquiry.moment().blockAt(pointer.value);
-  if (!written.text.starts_with('&') || pointee == nullptr || !pointee->range.contains(Range{pointer.value, bytes}))
+  if (!written.text.starts_with('&') || pointee == nullptr || !pointee->range.contains(Range{pointer.value, bytes})) {
     return std::nullopt;
+  }
   if (!pointer.inLibraryClass) return inquiry.text().rewritten({{written.part(0, 1), ""}});
   const std::string& owner = inquiry.type(inquiry.moment().blockAt(pointer.location)->type).name;
   if (!owner.starts_with("std::vector<")) return std::nullopt;
@@ -88,21 +89,25 @@ Verdict checkUse(const Inquiry& inquiry, const Use& use) {
 /// A pointer's eight bytes are copied to or from the device, but the host's side names what the pointer points to.
 Verdict lacksAmpersand(const Inquiry& inquiry, const Use& use) {
   const Use* other = inquiry.opposite(use);
-  if (other == nullptr || use.expected != Side::Host || use.region.byteCount() != sizeof(Address) || !other->onDevice())
+  if (other == nullptr || use.expected != Side::Host || use.region.byteCount() != sizeof(Address) ||
+      !other->onDevice()) {
     return std::nullopt;
+  }
   const Pointer* slot = inquiry.moment().pointerAt(other->address);
   if (slot == nullptr || use.holder == nullptr || use.holder->name != use.text.bare().text) return std::nullopt;
   if (inquiry.type(use.holder->type).name != inquiry.type(slot->type).name || startsWithPointer(inquiry, use.element) ||
-      use.element == 0)
+      use.element == 0) {
     return std::nullopt;
+  }
   Claim claim(
       inquiry,
       fmt::format("{} is a pointer, so the copy needs &{}; as written it {} the first 8 bytes that {} points to",
                   slot->name, use.name, verb(use.access), use.name),
       fmt::format("pass &{} to copy the pointer itself", use.name));
   claim.finding.wrong = {inquiry.uses().front().region};
-  if (use.access == Access::Read && use.onDevice())
+  if (use.access == Access::Read && use.onDevice()) {
     claim.finding.fix = inquiry.text().rewritten({{use.text.bare(), "&" + use.name}});
+  }
   claim.concerns(inquiry, use);
   claim.finding.subjects.push_back(slot->location);
   return claim;
@@ -112,8 +117,9 @@ Verdict checkFree(const Inquiry& inquiry, const trace::Free& free) {
   const Pointer* pointer = inquiry.step().failed() ? inquiry.moment().pointerAt(free.address) : nullptr;
   const Allocation* meant =
       pointer != nullptr ? inquiry.history().allocationAt(pointer->value, before(inquiry.index())) : nullptr;
-  if (meant == nullptr || isPageable(meant->kind) || !inquiry.text().argument(0).bare().text.starts_with('&'))
+  if (meant == nullptr || isPageable(meant->kind) || !inquiry.text().argument(0).bare().text.starts_with('&')) {
     return std::nullopt;
+  }
   Claim claim = claimFor(
       inquiry, *pointer,
       fmt::format("{0} is given &{1}, the address of the pointer itself, so the block that {1} points to is not freed",
@@ -122,19 +128,21 @@ Verdict checkFree(const Inquiry& inquiry, const trace::Free& free) {
   return claim;
 }
 
+/// Whether `given` leads to a place for a pointer, as the parameter of a helper that allocates for its caller does.
+bool leadsToPointer(const Inquiry& inquiry, const Target& given) {
+  if (inquiry.type(given.holder->type).isReference) return true;
+  if (given.isNull() || isNeverSet(inquiry, given.holder)) return false;
+  const trace::TypeId pointee = inquiry.type(given.holder->type).target;
+  return inquiry.type(pointee).size == 0 || startsWithPointer(inquiry, pointee) ||
+         inquiry.moment().pointerAt(given.address) != nullptr;
+}
+
 Verdict checkAllocation(const Inquiry& inquiry, const trace::Allocate& request) {
   const Snippet written = inquiry.text().argument(0).bare();
   const Target given = inquiry.target(request.holder, written);
-  if (request.kind == MemoryKind::Heap || given.holder == nullptr || given.holder->name != written.text)
+  if (given.holder == nullptr || given.holder->name != written.text || leadsToPointer(inquiry, given)) {
     return std::nullopt;
-  const trace::Type& pointee = inquiry.type(inquiry.type(given.holder->type).target);
-  const bool holdsPointer = inquiry.moment().pointerAt(request.holder) != nullptr && !isNeverSet(inquiry, given.holder);
-  if (holdsPointer || ((pointee.kind == TypeKind::Pointer || pointee.size == 0) && !given.isNull() &&
-                       !isNeverSet(inquiry, given.holder)))
-    return std::nullopt;
-  if (inquiry.type(given.holder->type).isReference ||
-      (startsWithPointer(inquiry, pointee.id) && given.block != nullptr && !isNeverSet(inquiry, given.holder)))
-    return std::nullopt;
+  }
   Claim claim(
       inquiry,
       fmt::format("{0} needs the address of {1} to store the new block's address in, but is given the value of {1}",
@@ -152,7 +160,9 @@ Verdict checkAllocation(const Inquiry& inquiry, const trace::Allocate& request) 
 Verdict onStep(const Inquiry& inquiry) {
   if (const auto* free = inquiry.as<trace::Free>()) return checkFree(inquiry, *free);
   if (const auto* request = inquiry.as<trace::Allocate>()) {
-    return request->kind == MemoryKind::Heap ? std::nullopt : checkAllocation(inquiry, *request);
+    return request->kind == MemoryKind::Heap || request->kind == MemoryKind::Registered
+               ? std::nullopt
+               : checkAllocation(inquiry, *request);
   }
   for (const Use& use : inquiry.uses()) {
     if (Verdict claim = checkUse(inquiry, use)) return claim;

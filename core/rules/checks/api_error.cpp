@@ -10,8 +10,9 @@ std::string helpFor(const Inquiry& inquiry) {
     return "both events must have been recorded and have finished, and neither may be created with "
            "cudaEventDisableTiming";
   }
-  if (status == "cudaErrorInvalidResourceHandle")
+  if (status == "cudaErrorInvalidResourceHandle") {
     return "create the stream or event before this call, and destroy it only after its last use";
+  }
   if (status == "cudaErrorInvalidDevice") return "number devices from 0, below what cudaGetDeviceCount gives";
   return fmt::format("check the arguments against the manual of {}, and check what it returns", inquiry.callName());
 }
@@ -29,8 +30,9 @@ Claim blameKernel(const Inquiry& inquiry) {
                 help);
     claim.addNotes(
         {{inquiry.location(), "the failure surfaces here, and every later call fails too", inquiry.index()}});
-    for (const Address word : replay::wordsOf(*launch.as<trace::Launch>()))
+    for (const Address word : replay::wordsOf(*launch.as<trace::Launch>())) {
       claim.follows.push_back({Harm::Kind::Contents, {word, 1}});
+    }
     return claim;
   }
   return {inquiry,
@@ -69,8 +71,9 @@ Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
               "find out why this line is reached; the kernel stops here, and every later call fails");
   claim.finding.wrong.clear();
   claim.follows.clear();
-  for (const Address word : replay::wordsOf(*launch.as<trace::Launch>()))
+  for (const Address word : replay::wordsOf(*launch.as<trace::Launch>())) {
     claim.follows.push_back({Harm::Kind::Contents, {word, 1}});
+  }
   return claim;
 }
 

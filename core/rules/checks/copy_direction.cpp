@@ -59,13 +59,15 @@ Verdict onStep(const Inquiry& inquiry) {
   const std::string_view actual = nameOf(isOnDevice(source), isOnDevice(destination));
   std::vector<std::string> facts;
   for (const Use& use : inquiry.uses()) {
-    if (use.block != nullptr)
+    if (use.block != nullptr) {
       facts.push_back(fmt::format("its {} {} is {}", use.role, use.name, whereabouts(use.block->kind)));
+    }
   }
   Claim claim(inquiry, fmt::format("the copy says {}, but {}", stated, listed(facts)),
               fmt::format("pass the pointer that was meant, or say {} if these two are", actual));
-  if (reversed && destination.onDevice() != source.onDevice() && !copy->toSymbol && !copy->fromSymbol)
+  if (reversed && destination.onDevice() != source.onDevice() && !copy->toSymbol && !copy->fromSymbol) {
     adviseOnReversal(inquiry, claim, actual);
+  }
   if (inquiry.step().succeeded()) {
     claim.finding.severity = Severity::Warning;
     claim.addNotes({{inquiry.location(),

@@ -57,8 +57,9 @@ bool hasVirtualFunctions(const Inquiry& inquiry, trace::TypeId type) {
 Verdict copiedVirtualObject(const Inquiry& launch, const KernelAccess& access) {
   for (const Address word : replay::wordsOf(*launch.as<trace::Launch>())) {
     const Target object = launch.target(word);
-    if (object.block == nullptr || isPageable(object.block->kind) || !hasVirtualFunctions(launch, object.element))
+    if (object.block == nullptr || isPageable(object.block->kind) || !hasVirtualFunctions(launch, object.element)) {
       continue;
+    }
     const auto table = launch.history().word(word, before(launch.index()));
     if (!table || !Range{*table, kNullPage.size}.contains(access.fault.range.address)) continue;
     Claim claim(launch, access,

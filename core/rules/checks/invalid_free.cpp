@@ -22,8 +22,9 @@ Claim wrongFunction(const Inquiry& inquiry, const Target& target) {
   if (allocation->kind == MemoryKind::Heap) right = maker.starts_with("new") ? "delete" + maker.substr(3) : "free";
   Claim claim(inquiry, fmt::format("{}, from {}, so {} cannot free it", where, maker, inquiry.callName()),
               fmt::format("free it with {}", right));
-  if (allocation->kind != MemoryKind::Heap && allocation->freed == kNoStep)
+  if (allocation->kind != MemoryKind::Heap && allocation->freed == kNoStep) {
     claim.finding.fix = inquiry.text().rewritten({{inquiry.text().callee, right}});
+  }
   return claim;
 }
 
@@ -49,8 +50,9 @@ Claim explain(const Inquiry& inquiry, const Target& target) {
 
 Verdict onStep(const Inquiry& inquiry) {
   const auto* free = inquiry.as<trace::Free>();
-  if (free == nullptr || free->address == 0 || free->kind == MemoryKind::Registered || isStickyError(inquiry.step()))
+  if (free == nullptr || free->address == 0 || free->kind == MemoryKind::Registered || isStickyError(inquiry.step())) {
     return std::nullopt;
+  }
   const Allocation* live = inquiry.history().allocationAt(free->address, before(inquiry.index()));
   if (live != nullptr && live->freed == inquiry.index()) return std::nullopt;
   // The runtime is gone by the time that static objects are destroyed, which harms nobody.

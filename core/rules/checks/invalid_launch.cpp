@@ -25,9 +25,10 @@ std::string named(const Inquiry& inquiry, std::string_view part, std::size_t ind
 Reason reasonFor(const Inquiry& inquiry, const trace::Launch& launch) {
   const std::string grid = named(inquiry, "grid", 0);
   const std::string block = named(inquiry, "block", 1);
-  if (volume(launch.grid) == 0)
+  if (volume(launch.grid) == 0) {
     return {grid + " has no blocks",
             "round the number of blocks up, as in (n + threads - 1) / threads, and skip the launch when n is 0"};
+  }
   if (volume(launch.block) == 0) return {block + " has no threads", "give each of the block's dimensions at least 1"};
   if (volume(launch.block) > kThreadsPerBlock) {
     return {fmt::format("{} has {} threads, and the limit is {}", block, volume(launch.block), kThreadsPerBlock),
@@ -35,12 +36,14 @@ Reason reasonFor(const Inquiry& inquiry, const trace::Launch& launch) {
                 ? "the grid comes first in <<<grid, block>>>: are the two swapped?"
                 : "use more blocks with fewer threads each, such as 256, or 16 × 16"};
   }
-  if (launch.block.z > kBlockDepth)
+  if (launch.block.z > kBlockDepth) {
     return {fmt::format("{} is {} threads deep, and the limit in z is {}", block, launch.block.z, kBlockDepth),
             "put the long dimension in x"};
-  if (launch.grid.x > kGridWidth)
+  }
+  if (launch.grid.x > kGridWidth) {
     return {fmt::format("{} has {} blocks, a negative number taken as unsigned", grid, launch.grid.x),
             "check how the number of blocks is computed"};
+  }
   if (std::max(launch.grid.y, launch.grid.z) > kGridHeight) {
     return {fmt::format("{} has {} blocks in {}, and the limit there is {}", grid,
                         std::max(launch.grid.y, launch.grid.z), launch.grid.y > kGridHeight ? 'y' : 'z', kGridHeight),

@@ -46,10 +46,11 @@ Verdict copiesTable(const Inquiry& inquiry, const Use& use) {
   std::string effect = use.access == Access::Write
                            ? fmt::format("{} from {} replace the pointers", sized(inside), other.name)
                            : fmt::format("{} receives {} of host addresses, not the rows", other.name, sized(inside));
-  if (use.overruns())
+  if (use.overruns()) {
     effect += fmt::format(", and the other {} {} outside the table",
                           use.region.byteCount() - std::min(inside, use.region.byteCount()),
                           use.access == Access::Write ? "land" : "come from");
+  }
   if (!inquiry.step().failed()) claim.addNotes({{inquiry.location(), effect, inquiry.index()}});
   claim.addNotes(originNotes(inquiry, use));
   claim.finding.wrong = {use.region};
@@ -61,11 +62,14 @@ Verdict copiesTable(const Inquiry& inquiry, const Use& use) {
 
 /// `rows[0]` with the size of the whole matrix is right only if the rows were cut from one block.
 Verdict copiesFromFirstRow(const Inquiry& inquiry, const Use& use) {
-  if (!use.overruns() || !use.atStart() || use.holder == nullptr || use.region.byteCount() < 2 * use.block->range.size)
+  if (!use.overruns() || !use.atStart() || use.holder == nullptr ||
+      use.region.byteCount() < 2 * use.block->range.size) {
     return std::nullopt;
+  }
   const Block* table = inquiry.moment().blockAt(use.holder->location);
-  if (table == nullptr || use.holder->location != table->range.address || !isPointerTable(inquiry, {.block = table}))
+  if (table == nullptr || use.holder->location != table->range.address || !isPointerTable(inquiry, {.block = table})) {
     return std::nullopt;
+  }
   const std::uint64_t count = rowPointers(inquiry, *table).size();
   if (count < 2 || use.region.byteCount() != count * use.block->range.size) return std::nullopt;
   Claim claim(inquiry,

@@ -6,10 +6,12 @@ namespace {
 
 std::string helpFor(const Inquiry& launch, const KernelAccess& access, std::uint64_t elements) {
   const trace::Launch& action = *launch.as<trace::Launch>();
-  if (access.fault.dynamicShared)
+  if (access.fault.dynamicShared) {
     return "give the launch the size of its shared array in bytes, as the third value in <<<grid, block, bytes>>>";
-  if (access.fault.range.address < access.fault.block.address)
+  }
+  if (access.fault.range.address < access.fault.block.address) {
     return "skip or clamp the index at the lower edge, before the access";
+  }
   const std::uint64_t threads = volume(action.grid) * volume(action.block);
   if (access.fault.variable.empty() && threads > elements) {
     return fmt::format("{} threads run for {}: have each compare its index with the count, as in if (i < n)", threads,

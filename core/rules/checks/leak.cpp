@@ -35,8 +35,9 @@ std::optional<std::set<Address>> possiblePointers(const Inquiry& inquiry) {
     if (block.range.size > kLargest) return std::nullopt;
     const replay::Contents contents = history.read(block.range, before(inquiry.index()));
     if (std::ranges::count(contents.states, replay::ByteState::NotRecorded) > 0 &&
-        (block.type != 0 || block.allocation->allocated != kNoStep))
+        (block.type != 0 || block.allocation->allocated != kNoStep)) {
       return std::nullopt;
+    }
     for (std::size_t offset = 0; offset + sizeof(Address) <= contents.bytes.size(); offset += sizeof(Address)) {
       Address word = 0;
       std::memcpy(&word, &contents.bytes[offset], sizeof word);

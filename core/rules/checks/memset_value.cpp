@@ -20,8 +20,9 @@ bool isPattern(const Inquiry& inquiry, std::int32_t value) {
 Verdict swappedArguments(const Inquiry& inquiry, const trace::Fill& fill) {
   const Target target = inquiry.target(fill.destination.address, inquiry.text().argument(0));
   if (fill.dimensions != 1 || target.block == nullptr ||
-      static_cast<std::uint64_t>(fill.value) != target.block->range.size)
+      static_cast<std::uint64_t>(fill.value) != target.block->range.size) {
     return std::nullopt;
+  }
   Claim claim(
       inquiry,
       fmt::format("{} sets no bytes of {}: its value and its size are swapped", inquiry.callName(), target.name),
@@ -42,8 +43,9 @@ Verdict onStep(const Inquiry& inquiry) {
   const Use& use = inquiry.uses().front();
   const trace::Type& element = scalarOf(inquiry.history(), use.element);
   if (element.size <= 1 || element.size > sizeof(double) || use.region.width % element.size != 0 ||
-      isPattern(inquiry, fill->value))
+      isPattern(inquiry, fill->value)) {
     return std::nullopt;
+  }
 
   const auto byte = static_cast<std::uint8_t>(fill->value);
   Claim claim(

@@ -44,8 +44,9 @@ Verdict onStep(const Inquiry& inquiry) {
     return write.region.span().overlaps(access->range);
   });
   // Host and kernel may well share a managed block, each at its own bytes.
-  if (work.effects && !workWrites && (access->access == Access::Read || !touches(work.effects->read, access->range)))
+  if (work.effects && !workWrites && (access->access == Access::Read || !touches(work.effects->read, access->range))) {
     return std::nullopt;
+  }
 
   const bool seen = work.as<trace::Launch>() == nullptr || work.effects;
   const std::string what = workAt(inquiry.history(), cause);

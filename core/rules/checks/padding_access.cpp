@@ -23,8 +23,9 @@ bool sweepsWholeBlock(const Inquiry& launch, const KernelAccess& access) {
 
 Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
   const Region* rows = access.target.rows();
-  if (access.fault.kind != FaultKind::Padding || rows == nullptr || sweepsWholeBlock(launch, access))
+  if (access.fault.kind != FaultKind::Padding || rows == nullptr || sweepsWholeBlock(launch, access)) {
     return std::nullopt;
+  }
   const layout::Position at = rows->positionOf(access.fault.range.address);
   const std::uint64_t columns = rows->width / access.elementSize;
   Claim claim(

@@ -86,60 +86,79 @@ Verdict wrongPitch(const Inquiry& inquiry, const Use& use) {
                       use.rows() != nullptr
                           ? fmt::format("give {} the pitch that its allocation returned", use.name)
                           : fmt::format("{} has no padding, so its pitch is the size of one row in bytes", use.name));
-  if (use.rows() == nullptr && right == use.region.width)
+  if (use.rows() == nullptr && right == use.region.width && (rows || tooLarge)) {
     claim.finding.fix = inquiry.text().rewritten({{use.pitchText, inquiry.sizeText().bytes.spelled()}});
+  }
   return claim;
 }
 
-Verdict wrongExtent(const Inquiry& inquiry, const Use& use) {
-  const auto rows = trueRows(inquiry, use);
+/// A side behind a void pointer has the other side's elements.
+const trace::Type& elementOf(const Inquiry& inquiry, const Use& use) {
   const Use* other = inquiry.opposite(use);
-  const trace::Type& element = inquiry.type(use.element != 0 || other == nullptr ? use.element : other->element);
-  if (!rows || !use.atStart() || element.size == 0) return std::nullopt;
+  return inquiry.type(use.element != 0 || other == nullptr ? use.element : other->element);
+}
+
+Verdict heightInBytes(const Inquiry& inquiry, const Use& use) {
+  const auto rows = trueRows(inquiry, use);
+  const std::uint64_t element = elementOf(inquiry, use).size;
+  if (!rows || !use.overruns() || element <= 1 || use.region.height != rows->height * element) return std::nullopt;
+  Claim claim = about(inquiry, use,
+                      fmt::format("the height is given in bytes: {} asks for {} rows, but {} has {}",
+                                  inquiry.callName(), use.region.height, use.name, rows->height),
+                      "give the height as a number of rows; only the width and the pitches are in bytes");
+  const Snippet height = inquiry.sizeText().height;
+  const Snippet factor = height.firstSizeof().first;
+  const Snippet count = height.part(0, factor.offset - height.offset).trimmed();
+  if (!factor.empty() && height.text.ends_with(factor.text) && count.text.ends_with('*')) {
+    claim.finding.fix = inquiry.text().rewritten({{height, count.part(0, count.text.size() - 1).trimmed().spelled()}});
+  }
+  return claim;
+}
+
+Verdict widthAndHeightSwapped(const Inquiry& inquiry, const Use& use) {
+  const Region* rows = use.rows();
   const Region& asked = use.region;
-  if (use.overruns() && element.size > 1 && asked.height == rows->height * element.size) {
-    Claim claim = about(inquiry, use,
-                        fmt::format("the height is given in bytes: {} asks for {} rows, but {} has {}",
-                                    inquiry.callName(), asked.height, use.name, rows->height),
-                        "give the height as a number of rows; only the width and the pitches are in bytes");
-    const Snippet height = inquiry.sizeText().height;
-    const Snippet factor = height.firstSizeof().first;
-    const Snippet count = height.part(0, factor.offset - height.offset).trimmed();
-    if (!factor.empty() && height.text.ends_with(factor.text) && count.text.ends_with('*')) {
-      claim.finding.fix =
-          inquiry.text().rewritten({{height, count.part(0, count.text.size() - 1).trimmed().spelled()}});
-    }
-    return claim;
-  }
-  if (use.rows() != nullptr && asked.width != rows->width && asked.width == rows->height * element.size &&
-      asked.height * element.size == rows->width) {
-    return about(
-        inquiry, use,
-        fmt::format("width and height are swapped: {} has {}, but {} asks for {} of {}", use.name,
-                    extentOf(inquiry, use), inquiry.callName(), counted(asked.height, "row"), sized(asked.width)),
-        "give the allocation and the copy the same width, one row in bytes, and the same height, the number of rows");
-  }
-  const auto miscount = explainSize(inquiry, inquiry.sizeText().bytes, asked.width, rows->width, element);
-  // A crop to a quarter of the width is legal, but then the other side's rows are that narrow too.
-  const bool otherAgrees = other == nullptr || other->region.pitch >= rows->width || asked.width % element.size != 0 ||
-                           (other->block != nullptr && other->block->range.size == rows->byteCount());
-  const bool spelledOut = !inquiry.sizeText().bytes.empty();
-  if (!miscount || !otherAgrees ||
-      (spelledOut ? !miscount->shownByText : asked.rowCount() != rows->rowCount() || other == nullptr))
-    return std::nullopt;
+  const std::uint64_t element = elementOf(inquiry, use).size;
+  if (rows == nullptr || !use.atStart() || asked.width == rows->width) return std::nullopt;
+  if (asked.width != rows->height * element || asked.height * element != rows->width) return std::nullopt;
+  return about(
+      inquiry, use,
+      fmt::format("width and height are swapped: {} has {}, but {} asks for {} of {}", use.name, extentOf(inquiry, use),
+                  inquiry.callName(), counted(asked.height, "row"), sized(asked.width)),
+      "give the allocation and the copy the same width, one row in bytes, and the same height, the number of rows");
+}
+
+/// A crop to a fraction of the width is legal, but then the other side's rows are that narrow too.
+bool mayBeCrop(const Use& use, const Use* other, const Region& rows, std::uint64_t element) {
+  if (other == nullptr || use.region.width % element != 0) return false;
+  return other->region.pitch < rows.width && (other->block == nullptr || other->block->range.size != rows.byteCount());
+}
+
+Verdict widthMiscounted(const Inquiry& inquiry, const Use& use) {
+  const auto rows = trueRows(inquiry, use);
+  if (!rows || !use.atStart()) return std::nullopt;
+  const Use* other = inquiry.opposite(use);
+  const Snippet width = inquiry.sizeText().bytes;
+  const auto miscount = explainSize(inquiry, width, use.region.width, rows->width, elementOf(inquiry, use));
+  if (!miscount || mayBeCrop(use, other, *rows, elementOf(inquiry, use).size)) return std::nullopt;
+  // A 3D copy's width is not among its arguments, so there only a copy of all the rows is suspect.
+  const bool isSuspect =
+      width.empty() ? other != nullptr && use.region.rowCount() == rows->rowCount() : miscount->shownByText;
+  if (!isSuspect) return std::nullopt;
   Claim claim = about(inquiry, use,
                       fmt::format("each row of {} has {}, but {} is given a width of {}: {}", use.name,
-                                  sized(rows->width), inquiry.callName(), asked.width, miscount->reason),
+                                  sized(rows->width), inquiry.callName(), use.region.width, miscount->reason),
                       miscount->help + " in the width");
-  claim.finding.severity = asked.width < rows->width ? Severity::Warning : Severity::Error;
+  claim.finding.severity = use.region.width < rows->width ? Severity::Warning : Severity::Error;
   if (other != nullptr && other->region.pitch >= rows->width) claim.finding.fix = miscount->fix;
   return claim;
 }
 
 /// The allocation's own width was given in elements, so the copy's rows are wider than the block's.
 Verdict allocatedTooNarrow(const Inquiry& inquiry, const Use& use) {
-  if (use.rows() == nullptr || use.region.width <= use.rows()->width || use.region.width == use.rows()->pitch)
+  if (use.rows() == nullptr || use.region.width <= use.rows()->width || use.region.width == use.rows()->pitch) {
     return std::nullopt;
+  }
   const Inquiry allocation(inquiry.program(), use.block->allocation->allocated);
   const auto miscount = explainSize(allocation, allocation.sizeText().bytes, use.rows()->width, use.region.width,
                                     inquiry.type(use.element));
@@ -169,36 +188,43 @@ Verdict flatCopy(const Inquiry& inquiry, const Use& use) {
   const Region* rows = use.rows();
   const Use* other = inquiry.opposite(use);
   if (rows == nullptr || !use.atStart() || rows->pitch == rows->width || rows->rowCount() < 2 ||
-      use.block->kind == MemoryKind::Array)
+      use.block->kind == MemoryKind::Array) {
     return std::nullopt;
+  }
   const bool otherIsDense =
       other != nullptr && other->block != nullptr && other->block->range.size == rows->byteCount();
   const bool isDense = use.region.width == rows->byteCount() &&
                        (rows->byteCount() % rows->pitch != 0 || other == nullptr || otherIsDense);
-  if (!isDense && !(otherIsDense && other->overruns())) return std::nullopt;
-  Claim claim = about(inquiry, use,
-                      fmt::format("{} treats {} as rows of {} with no gap, but its rows are {} bytes apart",
-                                  inquiry.callName(), use.name, sized(rows->width), rows->pitch),
-                      other != nullptr ? "use cudaMemcpy2D, which takes a pitch for each side"
-                                       : "use cudaMemset2D, or set all of pitch * height bytes");
-  if (!isDense)
-    claim.finding.message =
-        fmt::format("{} moves all of {}, padding included, but {} has no padding between its rows of {}",
-                    inquiry.callName(), use.name, other->name, sized(rows->width));
-  if (isDense) claim.finding.severity = Severity::Warning;
-  return claim;
+  const std::string help = other != nullptr ? "use cudaMemcpy2D, which takes a pitch for each side"
+                                            : "use cudaMemset2D, or set all of pitch * height bytes";
+  if (isDense) {
+    Claim claim = about(inquiry, use,
+                        fmt::format("{} treats {} as rows of {} with no gap, but its rows are {} bytes apart",
+                                    inquiry.callName(), use.name, sized(rows->width), rows->pitch),
+                        help);
+    claim.finding.severity = Severity::Warning;
+    return claim;
+  }
+  if (!otherIsDense || !other->overruns()) return std::nullopt;
+  return about(inquiry, *other,
+               fmt::format("{} moves all of {}, padding included, but {} has no padding between its rows of {}",
+                           inquiry.callName(), use.name, other->name, sized(rows->width)),
+               help);
 }
 
 Verdict onStep(const Inquiry& inquiry) {
   const auto* copy = inquiry.as<trace::Copy>();
   const auto* fill = inquiry.as<trace::Fill>();
-  if ((copy == nullptr && fill == nullptr) || inquiry.uses().empty() || isStickyError(inquiry.step()))
+  if ((copy == nullptr && fill == nullptr) || inquiry.uses().empty() || isStickyError(inquiry.step())) {
     return std::nullopt;
+  }
   const bool isFlat = (copy != nullptr ? copy->dimensions : fill->dimensions) == 1;
   const bool hasRows = inquiry.uses().front().region.rowCount() > 1 || inquiry.step().failed();
   if (!isFlat && !hasRows) return std::nullopt;
   if (Verdict claim = isFlat ? std::nullopt : swappedPitches(inquiry)) return claim;
-  for (const auto check : isFlat ? std::vector{flatCopy} : std::vector{wrongExtent, allocatedTooNarrow, wrongPitch}) {
+  const std::vector pitchedChecks{heightInBytes, widthAndHeightSwapped, widthMiscounted, allocatedTooNarrow,
+                                  wrongPitch};
+  for (const auto check : isFlat ? std::vector{flatCopy} : pitchedChecks) {
     for (const Use& use : inquiry.uses()) {
       if (use.block != nullptr && use.block->kind == MemoryKind::Array) continue;
       if (Verdict claim = check(inquiry, use)) return claim;
@@ -220,35 +246,41 @@ bool usesDensely(const Inquiry& launch, const Region& rows) {
   return isDense(launch.step().effects->read) || isDense(launch.step().effects->written);
 }
 
+/// The kernel has multiplied the row by the pitch in a typed pointer's index, which scales it a second time.
+std::optional<std::string> pitchScaledTwice(const KernelAccess& access, const Region& rows) {
+  const Region scaled{rows.address, rows.width, rows.rowCount(), 1, rows.pitch * access.elementSize};
+  if (access.elementSize == 1 || !scaled.ordinalOf(access.fault.range.address)) return std::nullopt;
+  const std::uint64_t row = scaled.positionOf(access.fault.range.address).row;
+  // One row too many can land on the same bytes, but then goes no further.
+  const bool justOneRowTooMany =
+      row * access.elementSize == rows.rowCount() && access.fault.count <= rows.width / access.elementSize;
+  if (row == 0 || justOneRowTooMany) return std::nullopt;
+  return fmt::format(
+      "kernel {} uses the pitch of {}, {} bytes, as a number of elements, so it looks for row {} at byte {}, past the "
+      "block's {}",
+      access.kernel, access.name, rows.pitch, row, row * scaled.pitch, access.target.block->range.size);
+}
+
+std::optional<std::string> pitchIgnored(const Inquiry& launch, const KernelAccess& access, const Region& rows) {
+  const trace::Launch& action = *launch.as<trace::Launch>();
+  const bool knowsPitch = !access.isArgument || passesNumber(action, rows.pitch) ||
+                          passesNumber(action, rows.pitch / access.elementSize) ||
+                          std::ranges::count(replay::wordsOf(action), rows.pitch) > 0;
+  if (rows.rowCount() == 1 || (knowsPitch && !usesDensely(launch, rows))) return std::nullopt;
+  return fmt::format("kernel {} indexes {} without its pitch: the rows are {} bytes apart, so {} lies in the padding",
+                     access.kernel, access.name, rows.pitch, access.element());
+}
+
 Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
   const Region* rows = access.target.rows();
-  if (rows == nullptr || (access.fault.kind != FaultKind::OutOfBounds && access.fault.kind != FaultKind::Padding))
-    return std::nullopt;
-  const trace::Launch& action = *launch.as<trace::Launch>();
-  const layout::Position at =
-      Region{rows->address, rows->width, rows->rowCount(), 1, rows->pitch * access.elementSize}.positionOf(
-          access.fault.range.address);
-  const bool scaledTwice =
-      access.fault.kind == FaultKind::OutOfBounds && access.elementSize > 1 && at.row > 0 &&
-      at.row < rows->rowCount() && at.column < rows->width && access.fault.range.address >= rows->address &&
-      (access.fault.count > rows->width / access.elementSize || at.row * access.elementSize > rows->rowCount());
-  const bool knowsPitch = passesNumber(action, rows->pitch) || passesNumber(action, rows->pitch / access.elementSize) ||
-                          !access.isArgument || std::ranges::count(replay::wordsOf(action), rows->pitch) > 0;
-  const bool ignoresPitch =
-      access.fault.kind == FaultKind::Padding && rows->rowCount() > 1 && (!knowsPitch || usesDensely(launch, *rows));
-  if (!scaledTwice && !ignoresPitch) return std::nullopt;
-  Claim claim(
-      launch, access,
-      scaledTwice
-          ? fmt::format("kernel {} uses the pitch of {}, {} bytes, as a number of elements, so it looks for row {} at "
-                        "byte {}, past the block's {}",
-                        access.kernel, access.name, rows->pitch, at.row, at.row * rows->pitch * access.elementSize,
-                        access.target.block->range.size)
-          : fmt::format(
-                "kernel {} indexes {} without its pitch: the rows are {} bytes apart, so {} lies in the padding",
-                access.kernel, access.name, rows->pitch, access.element()),
-      fmt::format("find a row in bytes: ({0}*)((char*){1} + row * pitch)",
-                  access.target.element != 0 ? launch.type(access.target.element).name : "T", access.name));
+  if (rows == nullptr) return std::nullopt;
+  std::optional<std::string> message;
+  if (access.fault.kind == FaultKind::OutOfBounds) message = pitchScaledTwice(access, *rows);
+  if (access.fault.kind == FaultKind::Padding) message = pitchIgnored(launch, access, *rows);
+  if (!message) return std::nullopt;
+  const std::string element = access.target.element != 0 ? launch.type(access.target.element).name : "T";
+  Claim claim(launch, access, *message,
+              fmt::format("find a row in bytes: ({}*)((char*){} + row * pitch)", element, access.name));
   claim.addNotes(originNotes(launch, access.target));
   claim.blames(access.target.block->range);
   return claim;

@@ -29,8 +29,9 @@ std::optional<std::pair<Miscount, std::uint64_t>> slipIn(const Inquiry& allocati
     const auto miscount = explainSize(allocation, allocation.sizeText().bytes, size, count * element.size, element);
     if (!miscount || count * element.size < needed) continue;
     const bool onHost = user.as<trace::HostAccess>() != nullptr && miscount->shownByText;
-    if (bytesEach > 1 || onHost || size % element.size != 0 || isCountInUse(user, target, count, needed))
+    if (bytesEach > 1 || onHost || size % element.size != 0 || isCountInUse(user, target, count, needed)) {
       return std::pair(*miscount, count * element.size);
+    }
   }
   return std::nullopt;
 }
@@ -95,8 +96,9 @@ bool isOneOfSeveralPieces(const Inquiry& inquiry, const Use& use) {
 /// A count of bytes that happens to be the count of elements is only suspect if the allocation used the same count.
 bool allocationUsesSameCount(const Inquiry& inquiry, const Use& use) {
   const std::string count = expanded(inquiry, inquiry.sizeText().bytes);
-  if (count.find("sizeof") != std::string::npos || use.block->allocation == nullptr)
+  if (count.find("sizeof") != std::string::npos || use.block->allocation == nullptr) {
     return count.find("sizeof") != std::string::npos;
+  }
   const Inquiry allocation(inquiry.program(), use.block->allocation->allocated);
   const auto identifiers = identifiersIn(count);
   const bool isNumber = identifiers.empty() && !identifiersIn(inquiry.sizeText().bytes.text).empty();
@@ -107,9 +109,11 @@ bool allocationUsesSameCount(const Inquiry& inquiry, const Use& use) {
 Verdict tooFewBytes(const Inquiry& inquiry, const Use& use) {
   const Use* other = inquiry.opposite(use);
   const std::uint64_t size = use.block->range.size;
-  if (use.region.width >= size || (other != nullptr && (other->block == nullptr || inquiry.type(other->element).size !=
-                                                                                       inquiry.type(use.element).size)))
+  if (use.region.width >= size ||
+      (other != nullptr &&
+       (other->block == nullptr || inquiry.type(other->element).size != inquiry.type(use.element).size))) {
     return std::nullopt;
+  }
   const auto miscount =
       explainSize(inquiry, inquiry.sizeText().bytes, use.region.width, size, inquiry.type(use.element));
   if (!miscount || !miscount->shownByText || isOneOfSeveralPieces(inquiry, use)) return std::nullopt;
@@ -164,12 +168,14 @@ Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
   const Note fails{access.location,
                    fmt::format("{} then {} {}", access.who(), verb(access.fault.access), access.element()),
                    launch.index()};
-  if (access.fault.kind == FaultKind::OutOfBounds)
+  if (access.fault.kind == FaultKind::OutOfBounds) {
     return blockTooSmall(launch, target, access.fault.range.end(), fails);
+  }
   if (access.fault.kind != FaultKind::Unwritten) return std::nullopt;
   const Inquiry filling(launch.program(), lastWriter(launch, target.block->range));
-  if (filling.uses().empty() || !filling.uses().front().atStart() || filling.uses().front().region.rowCount() != 1)
+  if (filling.uses().empty() || !filling.uses().front().atStart() || filling.uses().front().region.rowCount() != 1) {
     return std::nullopt;
+  }
   const Use& filled = filling.uses().front();
   const auto miscount = explainSize(filling, filling.sizeText().bytes, filled.region.width, filled.block->range.size,
                                     launch.type(target.element));

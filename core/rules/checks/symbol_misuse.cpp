@@ -127,8 +127,9 @@ Verdict hostAssignedStandIn(const Inquiry& inquiry) {
         inquiry.program().code(variable->variable->declared.source).line(variable->variable->declared.line).find('=') !=
         std::string_view::npos;
     if (std::ranges::count(now, 0) == std::ssize(now) ||
-        (declaredWithValue && (!atFirst.known() || atFirst.bytes == now)))
+        (declaredWithValue && (!atFirst.known() || atFirst.bytes == now))) {
       continue;
+    }
     const std::string& name = symbol.symbol->name;
     Claim claim = about(
         inquiry, symbol,
@@ -167,8 +168,9 @@ Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
                 "{} is a {} variable, so passing it from host code gives kernel {} the address of the host's stand-in",
                 name, qualifier(*symbol), access.kernel),
             fmt::format("use {} directly in the kernel, or pass the address that cudaGetSymbolAddress gives", name));
-  if (!access.inferred)
+  if (!access.inferred) {
     claim.addNotes({{access.location, fmt::format("{} fails here on {}", access.who(), access.name), launch.index()}});
+  }
   return claim;
 }
 

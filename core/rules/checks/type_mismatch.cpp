@@ -26,8 +26,9 @@ bool kernelAgreesWithHost(const Inquiry& inquiry, const Use& deviceSide, const t
       const auto words = replay::wordsOf({.arguments = {launch->arguments[i]}});
       const trace::Type& taken = scalarOf(history, history.type(parameters[i].type).target);
       if (words.size() == 1 && deviceSide.block->range.contains(words.front()) && taken.kind == hostScalar.kind &&
-          taken.size == hostScalar.size)
+          taken.size == hostScalar.size) {
         return true;
+      }
     }
   }
   return false;
@@ -41,9 +42,10 @@ bool looksUnintended(const Inquiry& inquiry, const Use& to, const Use& from) {
     return type.size > 1 && (type.kind == TypeKind::Float || isInteger(type));
   };
   if (!isNumber(a) || !isNumber(b) || isCast(to) || isCast(from)) return false;
-  if (a.size == b.size)
+  if (a.size == b.size) {
     return (a.kind == TypeKind::Float) != (b.kind == TypeKind::Float) &&
            (a.kind == TypeKind::Signed || b.kind == TypeKind::Signed);
+  }
   const bool sameCount = to.block->range.size / a.size == from.block->range.size / b.size;
   return sameCount || (a.kind == TypeKind::Float && b.kind == TypeKind::Float);
 }
@@ -56,8 +58,9 @@ Verdict onStep(const Inquiry& inquiry) {
   const Use& deviceSide = to.onHost() ? from : to;
   const Use& hostSide = to.onHost() ? to : from;
   if ((deviceSide.holder == nullptr && !deviceSide.atStart()) ||
-      kernelAgreesWithHost(inquiry, deviceSide, scalarOf(inquiry.history(), hostSide.element)))
+      kernelAgreesWithHost(inquiry, deviceSide, scalarOf(inquiry.history(), hostSide.element))) {
     return std::nullopt;
+  }
 
   const trace::Type& written = scalarOf(inquiry.history(), to.element);
   const trace::Type& read = scalarOf(inquiry.history(), from.element);

@@ -57,8 +57,9 @@ Claim finish(Claim claim, const Inquiry& inquiry, const Target& target) {
 }
 
 std::string helpFor(const Target& target, bool onDevice) {
-  if (target.holder != nullptr && target.holder->inLibraryClass)
+  if (target.holder != nullptr && target.holder->inLibraryClass) {
     return fmt::format("give {} its size first, as with resize()", target.name);
+  }
   if (target.holder == nullptr) return "allocate the memory before it is used";
   return onDevice
              ? fmt::format("allocate it first: cudaMalloc(&{}, bytes)", target.name)
@@ -106,16 +107,20 @@ Verdict onStep(const Inquiry& inquiry) {
   return finish(std::move(claim), inquiry, *use);
 }
 
+/// Whether the pointer leads to the host's memory, perhaps to a part that memlane knows no block in.
+bool leadsToHost(const Inquiry& launch, const Target& target) {
+  // Where Linux puts a position-independent program, its heap, its mappings and its stack.
+  constexpr Range kHostAddresses{0x5000'0000'0000, 0x3000'0000'0000};
+  if (target.block != nullptr || target.freed != nullptr) return true;
+  return kHostAddresses.contains(target.address) &&
+         (target.holder == nullptr || launch.code().maySet(target.name, launch.location().line));
+}
+
 Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
-  if (access.fault.kind != FaultKind::NoBlock) return std::nullopt;
   const Target& target = access.target;
-  // What lies above the device's addresses is the host's, although memlane may not know the block.
-  const bool mayBeHost =
-      target.block != nullptr || target.freed != nullptr || (target.address >> 40 >= 0x50 && target.address >> 47 == 0);
-  if (!isUnallocated(launch, target) && mayBeHost &&
-      (target.holder == nullptr || target.block != nullptr || target.freed != nullptr ||
-       launch.code().maySet(target.name, launch.location().line)))
+  if (access.fault.kind != FaultKind::NoBlock || (!isUnallocated(launch, target) && leadsToHost(launch, target))) {
     return std::nullopt;
+  }
   Target shown = target;
   if (access.stored != nullptr) shown.holder = access.stored;
   const std::string name = access.isArgument ? target.name : access.name;

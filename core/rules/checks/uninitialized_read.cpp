@@ -27,14 +27,35 @@ void addCause(Claim& claim, const Inquiry& inquiry, const Target& target, std::u
   if (const auto* launch = inquiry.history().step(writer).as<trace::Launch>()) {
     const std::uint64_t threads = volume(launch->grid) * volume(launch->block);
     message += fmt::format("; it has {}", counted(threads, "thread"));
-    if (threads == written)
+    if (threads == written) {
       claim.finding.help =
           "launch a thread for every element: round the number of blocks up, as in (n + threads - 1) / threads";
+    }
   }
   claim.addNotes({{inquiry.history().location(writer), message, writer}});
 }
 
+/// A library may skip parts of an operand, such as one triangle, so only one that is wholly unwritten is certain.
+Verdict libraryReadsUnwritten(const Inquiry& inquiry) {
+  for (const Use& use : inquiry.uses()) {
+    const Range span = use.region.span();
+    if (use.access == Access::Write ||
+        inquiry.history().neverWritten(span, before(inquiry.index())) != std::vector{span}) {
+      continue;
+    }
+    Claim claim(inquiry,
+                fmt::format("{} reads its {}, {}, which nothing has written", inquiry.callName(), use.role, use.name),
+                fmt::format("new device memory holds leftovers: fill {} first", use.name));
+    claim.finding.wrong = {use.region};
+    claim.concerns(inquiry, use);
+    addCause(claim, inquiry, use, std::max<std::uint64_t>(inquiry.type(use.element).size, 1));
+    return claim;
+  }
+  return std::nullopt;
+}
+
 Verdict onStep(const Inquiry& inquiry) {
+  if (inquiry.as<trace::LibraryCall>() != nullptr && inquiry.step().succeeded()) return libraryReadsUnwritten(inquiry);
   const auto* access = inquiry.as<trace::HostAccess>();
   if (access == nullptr || access->kind != trace::HostAccess::Kind::Unwritten) return std::nullopt;
   const Inquiry download(inquiry.program(), inquiry.history().stepOf(access->cause));

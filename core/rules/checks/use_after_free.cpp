@@ -38,8 +38,9 @@ Verdict launchedWithFreed(const Inquiry& inquiry, const trace::Launch& launch) {
     if (target.freed == nullptr || target.holder == nullptr || isPageable(target.freed->kind)) continue;
     const auto isUsed = [&](Range range) { return range.overlaps(target.freed->range); };
     const auto& effects = inquiry.step().effects;
-    if (effects && std::ranges::none_of(effects->read, isUsed) && std::ranges::none_of(effects->written, isUsed))
+    if (effects && std::ranges::none_of(effects->read, isUsed) && std::ranges::none_of(effects->written, isUsed)) {
       continue;
+    }
     if (!effects && inquiry.text().whole.empty()) continue;
     Claim claim(inquiry,
                 fmt::format("kernel {} is given {}, whose block was already freed",

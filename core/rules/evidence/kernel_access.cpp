@@ -77,8 +77,9 @@ KernelAccess tie(const Inquiry& inquiry, const trace::KernelFault& fault, const 
   for (const Pointer& pointer : inquiry.moment().pointers()) {
     if (likelihood(pointer.value, pointer.name) <= best) continue;
     const bool isSymbol = inquiry.moment().blockAt(pointer.location)->kind == MemoryKind::Symbol;
-    if (!isInDeviceReach(inquiry, pointer) && (!isSymbol || !lineMentions(inquiry, fault.location, pointer.name)))
+    if (!isInDeviceReach(inquiry, pointer) && (!isSymbol || !lineMentions(inquiry, fault.location, pointer.name))) {
       continue;
+    }
     best = likelihood(pointer.value, pointer.name);
     access.target = inquiry.target(pointer.value);
     access.isArgument = false;

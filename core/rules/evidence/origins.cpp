@@ -66,8 +66,9 @@ bool isNeverSet(const Inquiry& inquiry, const Pointer* pointer) {
   if (home == nullptr || home->kind != MemoryKind::Stack || home->variable->isParameter) return false;
   if (inquiry.type(home->type).kind != TypeKind::Pointer || inquiry.type(home->type).isReference) return false;
   if (inquiry.history().allocationAt(pointer->value, before(inquiry.index())) != nullptr &&
-      inquiry.step().succeeded() && inquiry.step().faults.empty())
+      inquiry.step().succeeded() && inquiry.step().faults.empty()) {
     return false;
+  }
   const Code& code = inquiry.program().code(home->variable->declared.source);
   // A range-for variable is set without a sign of it.
   return !code.maySet(home->name, home->variable->declared.line) &&
@@ -89,8 +90,9 @@ const trace::Type& scalarOf(const replay::History& history, trace::TypeId type) 
   const trace::Type& scalar = history.type(first->type);
   for (std::uint64_t offset = scalar.size; offset < history.type(type).size; offset += scalar.size) {
     const auto field = replay::fieldAt(history, type, offset);
-    if (!field || history.type(field->type).kind != scalar.kind || history.type(field->type).size != scalar.size)
+    if (!field || history.type(field->type).kind != scalar.kind || history.type(field->type).size != scalar.size) {
       return none;
+    }
   }
   return scalar;
 }

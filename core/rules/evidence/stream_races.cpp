@@ -46,8 +46,9 @@ std::vector<PendingUse> usesOf(const History& history, StepIndex index) {
 /// Whether the host is held until the step's own stream has come this far. In doubt, it is.
 bool blocksHost(const History& history, StepIndex index) {
   const Step& step = history.step(index);
-  if (const auto* copy = step.as<trace::Copy>())
+  if (const auto* copy = step.as<trace::Copy>()) {
     return !copy->async || isPageable(history, copy->destination.address, index);
+  }
   if (const auto* fill = step.as<trace::Fill>()) return !fill->async;
   const auto* library = step.as<trace::LibraryCall>();
   return library != nullptr && std::ranges::any_of(library->operands, [](const trace::Operand& operand) {

@@ -36,16 +36,17 @@ std::string_view lastIdentifier(std::string_view expression) {
 /// Among the pointers that hold `address`, the one that `written` most likely means. Any number of pointers may be
 /// null for reasons of their own, so a null one must match by name, or be the only one.
 const Pointer* holderOf(const replay::Moment& moment, Address address, std::string_view written) {
-  const Pointer* best = nullptr;
-  int holders = 0;
+  std::vector<const Pointer*> holders;
   for (const Pointer& pointer : moment.pointers()) {
     if (pointer.value != address || pointer.state == PointerState::NotRecorded) continue;
     if (pointer.name == written) return &pointer;
-    const auto matches = [&](const Pointer& each) { return lastIdentifier(each.name) == lastIdentifier(written); };
-    if (best == nullptr || (matches(pointer) && !matches(*best))) best = &pointer;
-    holders += matches(pointer) ? -1'000'000 : 1;
+    holders.push_back(&pointer);
   }
-  return address != 0 || holders < 0 || (holders == 1 && written.empty()) ? best : nullptr;
+  const auto alike = std::ranges::find(holders, lastIdentifier(written),
+                                       [](const Pointer* each) { return lastIdentifier(each->name); });
+  if (alike != holders.end()) return *alike;
+  const bool firstWillDo = address != 0 ? !holders.empty() : holders.size() == 1 && written.empty();
+  return firstWillDo ? holders.front() : nullptr;
 }
 
 }  // namespace
