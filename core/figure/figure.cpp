@@ -14,11 +14,16 @@ namespace {
 
 using namespace scene;
 
+constexpr double kRunWidth = 1200;
+constexpr double kLessonWidth = 820;
 constexpr double kPageMargin = 22;
 constexpr double kSlideMargin = 8;
 constexpr double kTallestLanes = 540;
 constexpr double kChartHeight = 230;
 constexpr double kTextInset = 6;
+// Text should be a fortieth of a slide's height. The smallest font is so in the first, and the next one in the second.
+constexpr double kSlideHeight = 440;
+constexpr double kTallestLegibleSlide = 480;
 
 /// Stacks parts from the top down.
 struct Flow {
@@ -163,7 +168,7 @@ std::string Figure::footer(bool isBrief) const {
 
 void Figure::layOutPage(const Layout& layout) {
   const double margin = layout.cropped ? kSlideMargin : kPageMargin;
-  const Size room{layout.width - (2 * margin), kTallestLanes};
+  const Size room{layout.width.value_or(slide_.topic.empty() ? kRunWidth : kLessonWidth) - (2 * margin), kTallestLanes};
   const Size size = layout.cropped ? cropPicture(room) : layOutPicture(room, false);
   const std::size_t lines = layout.sourceLines.value_or(slide_.caption.empty() || layout.cropped ? 0 : 6);
   Flow flow{frame_.shapes, {margin, margin}};
@@ -186,40 +191,88 @@ void Figure::layOutPage(const Layout& layout) {
   frame_.size = {std::ceil(size.width + (2 * margin)), std::ceil(flow.next.y + (margin / 2))};
 }
 
-void Figure::layOutSlide(const Layout& layout) {
-  constexpr int kMostTries = 12;
+/// Makes the picture narrower by leaving out what matters least: bystanders and the kernel's arguments, and then
+/// small variables that the step does not touch. False if there is nothing more to leave out.
+bool Figure::leaveSomeOut() {
+  if (!diagram_) return false;
+  const auto isBystander = [](const Item& item) { return item.rank == Rank::Rest || item.kind == Item::Kind::Kernel; };
+  const auto isAside = [](const Item& item) {
+    return item.block.variable != nullptr && item.block.range.size <= sizeof(Address) && item.marks.empty();
+  };
+  const std::vector<Box>& boxes = diagram_->arrangement().boxes;
+  for (const auto goes : {+isBystander, +isAside}) {
+    std::vector<Address> kept;
+    for (const Box& box : boxes) {
+      if (!goes(*box.item)) kept.push_back(box.item->block.range.address);
+    }
+    if (kept.empty() || kept.size() == boxes.size()) continue;
+    only_ = std::move(kept);
+    return true;
+  }
+  return false;
+}
+
+/// Returns the height that the picture has to spare, or nothing if the slide came out larger than `size`.
+std::optional<double> Figure::trySlide(const Layout& layout, Size size, std::size_t sourceLines, bool fills) {
   constexpr double kGap = 5;
   constexpr double kLeastRoom = 120;
-  const std::size_t lines = layout.sourceLines.value_or(3);
-  double height = kSlideHeight;
-  for (int tries = 0; tries < kMostTries; ++tries) {
-    const double width = std::floor(height * *layout.aspect) - (2 * kSlideMargin);
-    Scene below{{width, 0}};
-    Flow under{below.shapes, {}};
-    under.add(callouts(layout, width), 0);
-    under.add(listingOf(slide_, lines, width, *measurer_).scene, 2);
-    below.size.height = under.next.y;
-    addParagraph(below, measurer_->elide(footer(true), Font::Small, width - kTextInset), Font::Small, Tone::Muted,
-                 *measurer_);
+  const double width = size.width - (2 * kSlideMargin);
+  Scene below{{width, 0}};
+  Flow under{below.shapes, {}};
+  under.add(callouts(layout, width), 0);
+  under.add(listingOf(slide_, sourceLines, width, *measurer_).scene, 2);
+  below.size.height = under.next.y;
+  addParagraph(below, measurer_->elide(footer(true), Font::Small, width - kTextInset), Font::Small, Tone::Muted,
+               *measurer_);
 
-    frame_.shapes.clear();
-    Flow flow{frame_.shapes, {kSlideMargin, kGap}};
-    Scene words = heading(layout, width);
-    words.size.height = std::max(words.size.height, 2 * lineHeight(Font::Heading));  // so that the picture keeps still
-    flow.add(words, kGap);
-    corner_ = flow.next;
-    const Size room{width, std::max(height - corner_.y - kGap - below.size.height - 2, kLeastRoom)};
-    const Size size = layOutPicture(room, true);
-    flow.add({size}, kGap);
-    flow.add(below, 2);
-    frame_.size = {size.width + (2 * kSlideMargin), flow.next.y};
-    if (size.width <= width && frame_.size.height <= height) return;
-    height += std::max(20.0, std::floor((frame_.size.height - height) / 3));
+  frame_.shapes.clear();
+  Flow flow{frame_.shapes, {kSlideMargin, kGap}};
+  Scene words = heading(layout, width);
+  words.size.height = std::max(words.size.height, 2 * lineHeight(Font::Heading));  // so that the picture keeps still
+  flow.add(words, kGap);
+  corner_ = flow.next;
+  const Size room{width, std::max(size.height - corner_.y - kGap - below.size.height - 2, kLeastRoom)};
+  const Size taken = layOutPicture(room, fills);
+  flow.add({taken}, kGap);
+  flow.add(below, 2);
+  frame_.size = {taken.width + (2 * kSlideMargin), flow.next.y};
+  return taken.width <= width && flow.next.y <= size.height ? std::optional(room.height - taken.height) : std::nullopt;
+}
+
+void Figure::layOutSlide(const Layout& layout) {
+  constexpr int kMostTries = 14;
+  constexpr std::size_t kFewestLines = 3;
+  constexpr std::size_t kMostLines = 7;
+  const auto sizeAt = [&](double height) { return Size{std::floor(height * *layout.aspect), height}; };
+  std::size_t lines = layout.sourceLines.value_or(kFewestLines);
+  double height = kSlideHeight;
+  std::optional<double> spare = trySlide(layout, sizeAt(height), lines, false);
+  for (int tries = 0; !spare && tries < kMostTries; ++tries) {
+    const bool mayChoose = slide_.blocks.empty() && layout.callouts.empty() && height >= kTallestLegibleSlide;
+    if (!mayChoose || !leaveSomeOut()) height += std::max(20.0, std::floor((frame_.size.height - height) / 3));
+    spare = trySlide(layout, sizeAt(height), lines, false);
   }
+  if (spare && !layout.sourceLines)
+    lines = std::min(kMostLines, lines + static_cast<std::size_t>(std::max(*spare - 16, 0.0) / kListingLineHeight));
+  trySlide(layout, sizeAt(height), lines, true);
+  enlargesSmallText_ = height > kSlideHeight && height <= kTallestLegibleSlide;
 }
 
 Shapes Figure::picture(double time) const {
-  return diagram_ ? diagram_->draw(slide_.asks ? 0 : time, selection_) : chart_;
+  Shapes shapes = diagram_ ? diagram_->draw(slide_.asks ? 0 : time, selection_) : chart_;
+  // A block that has yet to appear must not be in a question's SVG, even unseen.
+  std::erase_if(shapes, [](const Shape& shape) {
+    const auto* label = std::get_if<Label>(&shape);
+    return label != nullptr && label->opacity == 0;
+  });
+  for (Shape& shape : shapes) {
+    auto* label = enlargesSmallText_ ? std::get_if<Label>(&shape) : nullptr;
+    if (label == nullptr || label->font != Font::SmallCode) continue;
+    const double opacity = label->opacity;
+    *label = measurer_->label(label->rect.centre(), label->text, Font::Code, label->tone, Align::Centre);
+    label->opacity = opacity;
+  }
+  return shapes;
 }
 
 Scene Figure::at(double time) const {

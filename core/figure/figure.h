@@ -11,7 +11,7 @@ struct Callout {
 };
 
 struct Layout {
-  double width = 1200;
+  std::optional<double> width;  ///< by default what suits a run, or less for a lesson
   /// Width over height. With it, the figure is a slide of that shape whose text is as large as can be.
   std::optional<double> aspect;
   bool cropped = false;  ///< only the picture, as narrow as it goes without losing a cell
@@ -26,9 +26,6 @@ struct Layout {
 /// A slide laid out to stand alone, with stable addresses. Any time of its motion can then be drawn.
 class Figure {
  public:
-  /// A slide of this height has no text smaller than a fortieth of it. One whose picture needs more room is taller.
-  static constexpr double kSlideHeight = 440;
-
   /// Throws std::invalid_argument if a block that is named is not there.
   Figure(Slide slide, const Layout& layout, const scene::Measurer& measurer);
 
@@ -48,6 +45,8 @@ class Figure {
  private:
   void layOutPage(const Layout& layout);
   void layOutSlide(const Layout& layout);
+  std::optional<double> trySlide(const Layout& layout, scene::Size size, std::size_t sourceLines, bool fills);
+  bool leaveSomeOut();
   /// Returns the size that it takes, which may be larger.
   scene::Size layOutPicture(scene::Size room, bool fillsRoom);
   scene::Size cropPicture(scene::Size room);
@@ -64,6 +63,7 @@ class Figure {
   std::vector<layout::Range> selection_;
   std::shared_ptr<const scene::Diagram> diagram_;  ///< null for a chart
   scene::Shapes chart_;
+  bool enlargesSmallText_ = false;
   scene::Point corner_;  ///< of the picture
   scene::Scene frame_;   ///< all but the picture
 };

@@ -10,7 +10,7 @@ namespace {
 using namespace scene;
 
 constexpr double kInset = 4;
-constexpr double kGutter = 40;
+constexpr double kGutter = 46;
 
 /// Indexed by line number, so the first is empty.
 std::vector<std::string> numberedLines(std::string_view text) {
@@ -60,6 +60,23 @@ std::size_t faultyLine(const Slide& slide, trace::SourceId source) {
   return finding != nullptr && finding->location.source == source ? finding->location.line : 0;
 }
 
+/// What explains the step, the most telling first: the faulty line, the changes nearest to it, and a kernel's body.
+std::vector<std::size_t> wantedLines(const Slide& slide, trace::Location place, const std::vector<std::string>& lines) {
+  std::vector<std::size_t> wanted(slide.changedLines.begin(), slide.changedLines.end());
+  std::ranges::stable_sort(wanted, {}, [&](std::size_t line) { return line < place.line ? place.line - line : line; });
+  wanted.insert(wanted.begin(), faultyLine(slide, place.source));
+  const replay::History& history = slide.recording->history;
+  const auto* launch = history.step(slide.step).as<trace::Launch>();
+  const trace::Location kernel = launch != nullptr ? history.kernel(launch->kernel).location : trace::Location{};
+  std::ptrdiff_t open = 0;
+  for (std::size_t line = kernel.line; kernel.source == place.source && line < lines.size(); ++line) {
+    wanted.push_back(line);
+    open += std::ranges::count(lines[line], '{') - std::ranges::count(lines[line], '}');
+    if (open <= 0 && lines[line].find('}') != std::string::npos) break;
+  }
+  return wanted;
+}
+
 }  // namespace
 
 Listing listingOf(const Slide& slide, std::size_t mostLines, double width, const Measurer& measurer) {
@@ -68,9 +85,8 @@ Listing listingOf(const Slide& slide, std::size_t mostLines, double width, const
   if (mostLines == 0 || place.line == 0 || place.line >= lines.size()) return {};
   const std::size_t last = lastLineOfCall(lines, place.line);
   const std::size_t faulty = faultyLine(slide, place.source);
-  std::vector<std::size_t> wanted(slide.changedLines.begin(), slide.changedLines.end());
-  wanted.insert(wanted.begin(), faulty);
-  const std::set<std::size_t> chosen = chooseLines(lines, place.line, last, wanted, mostLines);
+  const std::set<std::size_t> chosen =
+      chooseLines(lines, place.line, last, wantedLines(slide, place, lines), mostLines);
 
   std::size_t indent = std::string::npos;
   for (const std::size_t line : chosen) indent = std::min(indent, indentOf(lines[line]));
@@ -79,19 +95,23 @@ Listing listingOf(const Slide& slide, std::size_t mostLines, double width, const
   shapes.emplace_back(Panel{.rect = {0, 0, width, listing.scene.size.height}, .radius = 6});
   const bool isMistake = slide.mistake() != nullptr;
   Rect row{2, kInset, width - 3, kListingLineHeight};
+  Shapes breaks;  // where lines are left out
+  std::size_t previous = 0;
   for (const std::size_t line : chosen) {
     const bool isChanged = std::ranges::count(slide.changedLines, line) > 0;
     const bool isMarked = (line >= place.line && line <= last) || (isMistake && line == faulty);
     const double y = row.centre().y;
+    if (line != previous + 1 && previous != 0 && lines[line - 1].find_first_not_of(" }") != std::string::npos)
+      breaks.emplace_back(Line{{{row.x, row.y}, {row.right(), row.y}}, Tone::Faint, Stroke::Dotted});
+    previous = line;
     if (line == place.line) listing.markedY = row.y;
     if (isChanged || isMarked) {
       const Tone mark = isMistake ? Tone::Wrong : Tone::Moving;
       shapes.emplace_back(Panel{row, isChanged ? Tone::Device : mark, Fill::Soft, Stroke::None});
-      shapes.emplace_back(measurer.label({kGutter - 7, y}, isChanged ? "+" : ">", Font::Name,
+      shapes.emplace_back(measurer.label({kGutter - 9, y}, isMarked ? ">" : "+", Font::Name,
                                          isChanged ? Tone::Device : mark, Align::Centre));
     }
-    shapes.emplace_back(
-        measurer.label({kGutter - 13, y}, std::to_string(line), Font::SmallCode, Tone::Muted, Align::Right));
+    shapes.emplace_back(measurer.label({kGutter - 17, y}, std::to_string(line), Font::Code, Tone::Muted, Align::Right));
     // Spaces become distance, which no renderer can collapse.
     if (const std::size_t start = indentOf(lines[line]); start != std::string::npos) {
       const double x = kGutter + measurer.width(std::string(start - indent, ' '), Font::Code);
@@ -100,6 +120,7 @@ Listing listingOf(const Slide& slide, std::size_t mostLines, double width, const
     }
     row.y += kListingLineHeight;
   }
+  append(shapes, breaks);
   return listing;
 }
 

@@ -1,4 +1,4 @@
-//: Title: A pointer and its address: the source
+//: Title: A pointer and its address, as source
 //: About: p is where the data is. &p is where the pointer is.
 //: Rules: address-of-pointer
 #include <cstdlib>

@@ -1,4 +1,4 @@
-//: Title: A pointer and its address: the destination
+//: Title: A pointer and its address, as destination
 //: About: cudaMalloc needs &p because it changes p. cudaMemcpy must not change p.
 //: Rules: address-of-pointer
 #include <cstdio>

@@ -22,7 +22,7 @@ int main() {
   //: C lays a matrix out row after row. Fortran, MATLAB and cuBLAS go column after column.
   //: Show: m, gpu
   cudaMemcpy(gpu, m, sizeof m, cudaMemcpyHostToDevice);
-  //: Ask: The kernel wants the top row, and indexes as Fortran would: m[c * ROWS + r]. Which cells will it read?
+  //: Ask: The kernel wants the top row, but indexes as Fortran would. Which cells will it read?
   //: Show: gpu, out
   //: Say: It gets {out[0]}, {out[1]} and {out[2]}. Every read is inside the block, so nothing complains.
   //: Show: gpu, out

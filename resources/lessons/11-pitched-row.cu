@@ -1,6 +1,6 @@
 //: Title: Finding a pitched row in a kernel
 //: About: Row r starts r * pitch bytes into the block, not r * width elements.
-//: Rules: padding-access
+//: Rules: pitch-mismatch, padding-access
 #define ROWS 3
 #define COLS 2
 

@@ -15,11 +15,11 @@ int main() {
   //: First the values get a block of their own on the device.
   cudaMemcpy(list.v, v, sizeof v, cudaMemcpyHostToDevice);
 #endif
-  //: The struct's {bytes} go to the device, exactly as they are.
+  //: Ask: The struct goes to the device. Where will the pointer in that copy lead?
+  //: Say: Back to the host. The copy takes the struct's {bytes} as they are, and the values stay behind.
   //: Fixed: Then the struct goes, and the pointer in it now leads to device memory.
   cudaMemcpy(gpu, &list, sizeof list, cudaMemcpyHostToDevice);
-  //: Ask: The kernel follows list->v. Where does that pointer lead?
-  //: Say: Back to the host's stack, which the device cannot reach. The values were never copied.
+  //: The kernel follows that pointer, to memory that the device cannot reach.
   //: Fixed: The kernel follows both pointers, and never leaves the device.
   twice<<<1, 2>>>(gpu);
 #ifdef FIXED

@@ -1,27 +1,26 @@
 //: Title: Padding in a struct
 //: About: A struct is larger than its fields, because each field starts at a multiple of its own size.
-//: Rules: size-mismatch, misaligned-access
-#include <cstdio>
-
+//: Rules: misaligned-access
 struct Item { char tag; double mass; };
 
-__global__ void fill(Item* item) { *item = {'a', 2.5}; }
+__global__ void twice(Item* item) {
+#ifndef FIXED
+  double* mass = (double*)((char*)item + sizeof(char));
+#else
+  double* mass = &item->mass;
+#endif
+  *mass *= 2;
+}
 
 int main() {
-  Item item = {};
+  Item item = {'a', 2.5};
   Item* gpu;
-  //: A char and a double take {bytes}, because padding moves the double to a multiple of its size.
-  cudaMalloc(&gpu, sizeof(Item));
-  fill<<<1, 1>>>(gpu);
-#ifndef FIXED
-  //: Ask: The size is the sum of the fields, {bytes}. Will the mass arrive?
-  //: Say: Only one byte of it. The rest of the copy went on the padding, and the mass prints as {output}.
-  cudaMemcpy(&item, gpu, sizeof(char) + sizeof(double),
-             cudaMemcpyDeviceToHost);
-#else
-  //: sizeof counts the padding too: {bytes}. The mass prints as {output}.
-  cudaMemcpy(&item, gpu, sizeof(Item), cudaMemcpyDeviceToHost);
-#endif
-  printf("%.1f\n", item.mass);
+  cudaMalloc(&gpu, sizeof item);
+  //: A char and a double take {bytes}. Padding moves the double to a multiple of its size.
+  cudaMemcpy(gpu, &item, sizeof item, cudaMemcpyHostToDevice);
+  //: Ask: The kernel expects the mass straight after the tag. What will it find there?
+  //: Say: Padding. And a GPU refuses to read a double from an address that is not a multiple of its size.
+  //: Fixed: Leave offsets and sizes to the compiler, which knows the padding. The mass doubles.
+  twice<<<1, 1>>>(gpu);
   cudaFree(gpu);
 }

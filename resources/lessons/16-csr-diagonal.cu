@@ -22,9 +22,11 @@ __global__ void diagonal(int* out) {
 }
 
 int main() {
-  int d[N];
+  int* d = new int[N];
   int* out;
-  cudaMalloc(&out, sizeof d);
+  //: CSR keeps the values that are not zero, row after row, each with its column. start says where rows begin.
+  //: Show: start, column, value, out
+  cudaMalloc(&out, N * sizeof(int));
   //: Ask: Thread r walks from start[r] to start[r + 1], looking for column r. Will every thread find it?
   //: Show: start, column, value, out
   //: Say: No. The middle row stores nothing on the diagonal, so its thread never writes.
@@ -33,8 +35,10 @@ int main() {
   //: Show: start, column, value, out
   diagonal<<<1, N>>>(out);
   //: Fixed: The diagonal is {output}.
-  cudaMemcpy(d, out, sizeof d, cudaMemcpyDeviceToHost);
-  //: cudaMalloc does not clear memory. The host prints whatever happened to be there.
-  printf("%d %d %d\n", d[0], d[1], d[2]);
+  cudaMemcpy(d, out, N * sizeof(int), cudaMemcpyDeviceToHost);
+  for (int r = 0; r < N; ++r)
+    //: cudaMalloc does not clear memory. The host prints whatever happened to be there.
+    printf("%d ", d[r]);
   cudaFree(out);
+  delete[] d;
 }

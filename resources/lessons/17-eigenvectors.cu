@@ -2,14 +2,12 @@
 //: About: cuSOLVER's syevd has no argument for the eigenvectors. It leaves them where the matrix was.
 #include <cusolverDn.h>
 
-#include <cmath>
 #include <cstdio>
 
-__global__ void trace(const float* a, float* sum) { *sum = a[0] + a[3]; }
+__global__ void trace(float* a, float* sum) { *sum = a[0] + a[3]; }
 
 int main() {
-  float m[2][2] = {{3, 0}, {0, 4}}, sum;
-  m[0][1] = m[1][0] = 2;
+  float m[2][2] = {{3, 2}, {2, 4}}, sum;
   float *a, *w, *work;
   int *info, size;
   cudaMalloc(&a, sizeof m);
@@ -39,15 +37,15 @@ int main() {
   cusolverDnSsyevd(solver, job, half, 2, a, 2, w, work, size, info);
 #ifndef FIXED
   //: So this adds up two parts of eigenvectors, and not {m[0][0]} and {m[1][1]}. Nothing complains.
-  //: Show: a, work
-  trace<<<1, 1>>>(a, work);
+  //: Show: a, w
+  trace<<<1, 1>>>(a, w);
 #else
   //: The copy still holds the matrix, and its diagonal adds up to {output}.
-  //: Show: kept, work
-  trace<<<1, 1>>>(kept, work);
+  //: Show: kept, w
+  trace<<<1, 1>>>(kept, w);
   cudaFree(kept);
 #endif
-  cudaMemcpy(&sum, work, sizeof sum, cudaMemcpyDeviceToHost);
+  cudaMemcpy(&sum, w, sizeof sum, cudaMemcpyDeviceToHost);
   printf("%g\n", sum);
   cusolverDnDestroy(solver);
   cudaFree(work);

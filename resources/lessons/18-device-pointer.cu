@@ -7,8 +7,8 @@ __global__ void fill() { table[threadIdx.x] = threadIdx.x; }
 
 int main() {
 #ifndef FIXED
-  //: Ask: table is a variable on the device. Where will cudaMalloc put the new address?
-  //: Say: In a stand-in that the host keeps under that name. The real table is still null.
+  //: Ask: The host has only a stand-in for table. Where will cudaMalloc put the new address?
+  //: Say: In the stand-in. The real table, on the device, is still null.
   cudaMalloc(&table, 3 * sizeof(int));
 #else
   int* block;

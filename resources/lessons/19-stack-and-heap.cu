@@ -3,29 +3,28 @@
 //: Rules: stack-overflow
 #include <cstdlib>
 
-#define BYTES (256 << 20)
+#define N (8 << 20)
 
-void download(const char* gpu) {
+//: Ask: This function keeps the host's copy in a local array. Where will that go?
+//: Say: On the stack, which is far smaller. The program crashes before it copies anything.
+void download(const double* from) {
 #ifndef FIXED
-  //: Ask: The function declares a local array of the same size. Where will that go?
-  //: Say: On the stack, which is far smaller. The program crashes before it copies anything.
-  char image[BYTES];
+  double v[N];
 #else
-  //: malloc takes the {bytes} from the heap. The stack holds only the pointer.
-  char* image = (char*)malloc(BYTES);
+  double* v = (double*)malloc(N * sizeof(double));
 #endif
-  //: Fixed: The copy has somewhere to land.
-  cudaMemcpy(image, gpu, 1024, cudaMemcpyDeviceToHost);
+  //: Fixed: malloc takes the {bytes} from the heap, which has room. The stack holds only a pointer.
+  cudaMemcpy(v, from, N * sizeof(double), cudaMemcpyDeviceToHost);
 #ifdef FIXED
-  free(image);
+  free(v);
 #endif
 }
 
 int main() {
-  char* gpu;
+  double* gpu;
+  cudaMalloc(&gpu, N * sizeof(double));
   //: The device has no trouble with a block of {bytes}.
-  cudaMalloc(&gpu, BYTES);
-  cudaMemset(gpu, 0, 1024);
+  cudaMemset(gpu, 0, N * sizeof(double));
   download(gpu);
   cudaFree(gpu);
 }

@@ -13,7 +13,7 @@ int main() {
 #ifndef FIXED
   //: Ask: The source is written &m[ROWS][COLS], like the declaration. Which bytes will be copied?
   //: Show: m, gpu
-  //: Say: None of the array's. That element lies past the end, so the device gets whatever follows on the stack.
+  //: Say: None of the array's. That element lies past the end, among the array's neighbours on the stack.
   cudaMemcpy(gpu, &m[ROWS][COLS], sizeof m, cudaMemcpyHostToDevice);
 #else
   //: The array starts at &m[0][0], which is also just m.

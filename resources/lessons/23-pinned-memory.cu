@@ -12,15 +12,13 @@ int main() {
   v[0] = v[1] = 0;
   cudaMalloc(&gpu, 2 * sizeof(int));
   fill<<<1, 2>>>(gpu);
-  //: cudaMemcpyAsync only queues this copy, and returns at once.
+  //: Fixed: The copy is queued as before, but now the host waits for the stream before it reads. It prints {output}.
   cudaMemcpyAsync(v, gpu, 2 * sizeof(int), cudaMemcpyDeviceToHost);
 #ifdef FIXED
-  //: Waiting for the stream makes sure that the copy is done. It prints {output}.
-  //: Show: v, gpu
   cudaStreamSynchronize(0);
 #endif
-  //: Ask: The host reads v[0] on the very next line. Has the value arrived?
-  //: Say: Nothing says that it has. This run printed {output}; on a GPU it depends on who is quicker.
+  //: Ask: cudaMemcpyAsync only queues the copy. May the host read v[0] on the very next line?
+  //: Say: No: the bytes may still be on their way. This run printed {output}; on a GPU it depends on who is quicker.
   printf("%d\n", v[0]);
   cudaFree(gpu);
   cudaFreeHost(v);

@@ -12,14 +12,13 @@ int main() {
   v[0] = 3;
   v[1] = 4;
   //: A launch only queues the kernel. The host goes on without waiting for it.
+  //: Fixed: Now the host waits for the device before it reads. It prints {output}.
   twice<<<1, 2>>>(v);
 #ifdef FIXED
-  //: After the wait, the kernel is sure to be done. It prints {output}.
-  //: Show: &v, v
   cudaDeviceSynchronize();
 #endif
-  //: Ask: The host reads v[0] straight after the launch. Has it been doubled?
-  //: Say: Nothing says that it has. This run printed {output}. With no cudaMemcpy, nothing waits for you.
+  //: Ask: May the host read v[0] straight after the launch?
+  //: Say: No: the kernel may still be at work. This run printed {output}. With no cudaMemcpy, nothing waits for you.
   printf("%d\n", v[0]);
   cudaFree(v);
 }

@@ -8,7 +8,7 @@ __global__ void fill(int* v) { v[threadIdx.x] = 1; }
 
 #endif
 int main() {
-  int v[2];
+  int v[2] = {};
   int* gpu;
   //: A new block holds nothing in particular. We want a one in every int.
   cudaMalloc(&gpu, sizeof v);

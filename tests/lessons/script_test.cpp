@@ -75,7 +75,7 @@ TEST_F(LessonScript, AMistakeIsNamedWithItsLine) {
            {"//: Title: T\n//: Show: a\n", "a.cu:2: Show belongs"},
            {"//: Title: T\n#ifdef FIXED\n", "no #endif"},
            {"//: Title: T\n//: Fixed: x\n", "no #ifdef FIXED"}}) {
-    EXPECT_THAT([this, script = text] { read(script); }, ThrowsMessage<std::runtime_error>(HasSubstr(complaint)));
+    EXPECT_THAT(([this, script = text] { read(script); }), ThrowsMessage<std::runtime_error>(HasSubstr(complaint)));
   }
 }
 

@@ -1,7 +1,6 @@
 // Drives the start page, the player, Present and the dialogs with the keys and the mouse.
 #include <QtTest/qtestkeyboard.h>
 #include <QtTest/qtestmouse.h>
-#include <QtWidgets/qtestsupport_widgets.h>
 #include <gmock/gmock.h>
 
 #include <QAbstractButton>
@@ -56,7 +55,7 @@ class Classroom : public ::testing::Test {
 
   static void activate(QWidget& widget) {
     widget.activateWindow();
-    ASSERT_TRUE(QTest::qWaitForWindowActive(&widget));
+    ASSERT_TRUE(eventually([&] { return QApplication::activeWindow() == &widget; }));
   }
   static void press(QWidget& widget, Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
     QTest::keyClick(widget.windowHandle(), key, modifiers);
@@ -225,7 +224,12 @@ TEST_F(Classroom, EverySlideIsSoundAndLargeEnoughToRead) {
             figure::Figure(deck.at(index), {.aspect = screen.width() / screen.height()}, measurer()).at();
         EXPECT_THAT(flawsIn(scene.shapes, scene.size), IsEmpty());
         const double scale = std::min(screen.width() / scene.size.width, screen.height() / scene.size.height);
-        EXPECT_GE(scale * scene::fontSize(scene::Font::SmallCode) * 40, screen.height() - 0.01);
+        double smallest = scene.size.height;
+        for (const scene::Shape& shape : scene.shapes) {
+          if (const auto* label = std::get_if<scene::Label>(&shape))
+            smallest = std::min(smallest, scene::fontSize(label->font));
+        }
+        EXPECT_GE(scale * smallest * 40, screen.height() - 0.01);
       }
     }
   }

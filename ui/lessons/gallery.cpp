@@ -36,16 +36,19 @@ class CardDelegate : public QStyledItemDelegate {
     if (option.state.testAnyFlags(QStyle::State_MouseOver | QStyle::State_HasFocus))
       shapes.emplace_back(Panel{area, Tone::Host, Fill::None, Stroke::Medium, Pattern::None, 9});
     const double room = area.width - (2 * kInset);
-    Point at{kInset, kThumbnail.height() + 28.0};
-    shapes.emplace_back(measurer().label(
-        at, measurer().elide(index.data().toString().toStdString(), Font::Heading, room), Font::Heading, Tone::Text));
-    std::vector<std::string> lines =
-        measurer().wrap(index.data(kSummaryRole).toString().toStdString(), Font::Small, room);
-    if (lines.size() > 3) lines = {lines[0], lines[1], measurer().elide(lines[2] + ' ' + lines[3], Font::Small, room)};
-    at.y += 3;
-    for (const std::string& line : lines)
-      shapes.emplace_back(
-          measurer().label(at = at + Point{0, lineHeight(Font::Small)}, line, Font::Small, Tone::Muted));
+    Point at{kInset, kThumbnail.height() + 16.0};
+    const auto addLines = [&](int role, std::size_t most, Font font, Tone tone) {
+      std::vector<std::string> lines = measurer().wrap(index.data(role).toString().toStdString(), font, room);
+      if (lines.size() > most) lines[most - 1] = measurer().elide(lines[most - 1] + ' ' + lines[most], font, room);
+      lines.resize(std::min(lines.size(), most));
+      for (const std::string& line : lines) {
+        shapes.emplace_back(measurer().label(at + Point{0, lineHeight(font) / 2}, line, font, tone));
+        at.y += lineHeight(font);
+      }
+      return lines.size();
+    };
+    const std::size_t titleLines = addLines(Qt::DisplayRole, 2, Font::Heading, Tone::Text);
+    addLines(kSummaryRole, 4 - titleLines, Font::Small, Tone::Muted);
     painter->save();
     painter->translate(card.topLeft());
     paintShapes(*painter, shapes, currentTheme());

@@ -32,6 +32,7 @@ LessonsPage::LessonsPage(MainWindow& window)
   faces_->addWidget(makeFront());
   faces_->addWidget(player_);
   window.addPage("Lessons", this);
+  gallery_->setFocus();
   window.addRunCommand(ui::addAction(window, "Save as a lesson…", QKeySequence("Ctrl+L"), [&window] {
     const Cursor& cursor = window.currentPage().runCursor();
     (new LessonDialog(cursor.recording(), cursor.step(), &window))->open();

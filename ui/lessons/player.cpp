@@ -55,6 +55,7 @@ Player::Player(std::function<void(const figure::Slide&)> onSlide)
   next_->setShortcuts({Qt::Key_Right, Qt::Key_PageDown, Qt::Key_Space});
   QAction* again = ui::addAction(*this, "Play again", Qt::Key_R, [this] { goTo(index_, true); });
   view_->setSourceLines(0);
+  view_->setAspect(4.0 / 3);
   view_->setTheme(currentTheme());
   scroller_->setWidget(listing_);
   scroller_->setAccessibleName("The lesson's program");

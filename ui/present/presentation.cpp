@@ -22,6 +22,7 @@ Presentation::Presentation(const figure::Deck& deck, std::size_t from, QWidget* 
     auto* action = new QAction(command.name, this);
     action->setObjectName(command.name);
     action->setShortcuts(command.keys);
+    action->setToolTip(action->shortcut().toString(QKeySequence::NativeText));
     action->setData(command.hasButton);
     connect(action, &QAction::triggered, this, command.act);
     addAction(action);
@@ -70,7 +71,11 @@ void Presentation::startOn(QScreen* audience, QScreen* presenter) {
     window.activateWindow();
   };
   fill(*this, audience);
-  if (presenter != nullptr) fill(*(console_ = makeConsole()), presenter);
+  if (presenter != nullptr) {
+    fill(*(console_ = makeConsole()), presenter);
+    const QSizeF shape = audience->size();
+    for (SlideView* view : {mirror_, coming_}) view->setAspect(shape.width() / shape.height());
+  }
   goTo(index_, false);
 }
 
@@ -85,7 +90,6 @@ QWidget* Presentation::makeConsole() {
     if (!action->data().toBool()) continue;
     auto* button = new QToolButton;
     button->setDefaultAction(action);
-    button->setText(action->text() + "  " + action->shortcut().toString(QKeySequence::NativeText));
     button->setFocusPolicy(Qt::NoFocus);
     buttons->addWidget(button);
   }

@@ -38,6 +38,11 @@ void SlideView::setSourceLines(std::size_t count) {
   layOut();
 }
 
+void SlideView::setAspect(double aspect) {
+  aspect_ = aspect;
+  layOut();
+}
+
 void SlideView::spotlight(std::optional<std::size_t> block, bool zooms) {
   spotlit_ = block;
   zooms_ = zooms;
@@ -57,7 +62,7 @@ void SlideView::finishMotion() {
 void SlideView::layOut() {
   figure_.reset();
   problem_.clear();
-  layout_.aspect = static_cast<double>(width()) / height();
+  layout_.aspect = aspect_.value_or(static_cast<double>(width()) / height());
   try {
     if (slide_) figure_.emplace(*slide_, layout_, measurer());
   } catch (const std::invalid_argument& error) {
@@ -111,6 +116,8 @@ void SlideView::paintEvent(QPaintEvent* /*event*/) {
   }
 }
 
-void SlideView::resizeEvent(QResizeEvent* /*event*/) { layOut(); }
+void SlideView::resizeEvent(QResizeEvent* /*event*/) {
+  if (!aspect_) layOut();
+}
 
 }  // namespace memlane::ui

@@ -17,6 +17,8 @@ class SlideView : public QWidget {
   void setSlide(std::optional<figure::Slide> slide, bool moves = false);
   void setTheme(const Theme& theme);
   void setSourceLines(std::size_t count);
+  /// Lays slides out for this width over height, whatever the widget's own.
+  void setAspect(double aspect);
   /// Dims all but one of the figure's blocks, and with `zooms` fills the widget with it.
   void spotlight(std::optional<std::size_t> block, bool zooms = false);
   void setBlank(bool isBlank);
@@ -41,6 +43,7 @@ class SlideView : public QWidget {
   std::optional<figure::Slide> slide_;
   std::optional<figure::Figure> figure_;
   figure::Layout layout_;
+  std::optional<double> aspect_;
   QString problem_;
   const Theme* theme_ = &themeNamed("light");
   QVariantAnimation motion_;

@@ -98,7 +98,7 @@ void ExportDialog::addFields(std::size_t index, double time) {
   connect(callouts, &QPlainTextEdit::textChanged, this, &ExportDialog::refresh);
   addField("Callouts", "callout", callouts, [=] { return callouts->toPlainText(); });
   addText("Source lines", "source", "A number");
-  addText("Width", "width", "1200");
+  addText("Width", "width", deck_.isLesson() ? "820" : "1200");
   addText("Scale", "scale", "2");
   addText("Slide size", "size", "None; or 1920x1080");
   addFlag("Only the picture", "crop");

@@ -203,7 +203,7 @@ void MainWindow::edit(const std::shared_ptr<const scene::Recording>& recording, 
 
 void MainWindow::exportStep() {
   Cursor& cursor = currentPage().runCursor();
-  cursor.pause();
+  if (cursor.playing()) cursor.seek(cursor.step());
   auto [deck, index] = currentPage().slides();
   auto* dialog = new ExportDialog(std::move(deck), index, cursor.time(), this);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
