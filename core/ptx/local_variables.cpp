@@ -68,8 +68,10 @@ void separateDepot(Function& function, std::uint32_t depot, const LocalVariables
     function.frame.push_back(separate);
   }
   const auto redirect = [&](Operand& pointer, std::uint64_t& offset) {
-    auto found = variables.upper_bound(offset);
-    if (found == variables.begin() || offset - (--found)->first >= found->second.size) return;
+    const auto after = variables.upper_bound(offset);
+    if (after == variables.begin()) return;
+    const auto found = std::prev(after);
+    if (offset - found->first >= found->second.size) return;
     pointer.kind = Operand::Kind::Frame;
     pointer.index = indices[found->first];
     offset -= found->first;

@@ -69,8 +69,9 @@ class Analysis {
       return {wide && type.bits == 64 ? Sort::Loaded : Sort::Integer};
     }
     Sort greatest = Sort::Integer;
-    for (const Operand& source : std::span(instruction.operands).subspan(1))
+    for (const Operand& source : std::span(instruction.operands).subspan(1)) {
       greatest = std::max(greatest, sortOf(source));
+    }
     if (!hasOrigin(greatest)) return {greatest};
     if (instruction.is("cvt") && !wide && greatest == Sort::Loaded) return {};
     return deriveFromPointer(instruction, greatest);

@@ -32,8 +32,9 @@ bool joinCopy(const Function& function, Window code) {
   const auto startsPair = [&](const Operand& address) {
     return address.kind == Operand::Kind::Frame && address.value == 0 && function.frame[address.index].alignedPair;
   };
-  if (!isWordAccess(*code[0], "ld") || !isWordAccess(*code[1], "ld") || code[0]->location != code[3]->location)
+  if (!isWordAccess(*code[0], "ld") || !isWordAccess(*code[1], "ld") || code[0]->location != code[3]->location) {
     return false;
+  }
   if (!storesInReverse(code.last(2), code[0]->operands[0], code[1]->operands[0])) return false;
   if (!startsPair(code[0]->operands[1]) && !startsPair(code[3]->operands[0])) return false;
   code[0]->mnemonic = &mnemonic("ld.v2.b32");

@@ -2,6 +2,7 @@
 #include "core/ptx/simplify.h"
 
 #include <functional>
+#include <ranges>
 #include <utility>
 
 #include "core/ptx/control_flow.h"
@@ -42,8 +43,9 @@ std::optional<Operand> foldArithmetic(const Instruction& instruction) {
   Operand b = instruction.operands[2];
   const Mnemonic& name = *instruction.mnemonic;
   if (instruction.is("add") && a.isImmediate()) std::swap(a, b);
-  if (!b.isImmediate() || name.modifiers.size() != (instruction.is("mul") && name.has("lo") ? 1 : 0))
+  if (!b.isImmediate() || name.modifiers.size() != (instruction.is("mul") && name.has("lo") ? 1 : 0)) {
     return std::nullopt;
+  }
   if (instruction.is("add") && (a.isImmediate() || a.isVariable() || b.value == 0)) {
     a.value += extended(b.value, {Type::Kind::Signed, name.type().bits});
     return a;
@@ -153,12 +155,12 @@ void removeOverwritten(Function& function) {
   std::vector<BlockId> overwrittenIn(function.registerBits.size(), kNone);
   for (BlockId id = 0; id < function.blocks.size(); ++id) {
     std::vector<Instruction>& code = function.blocks[id].code;
-    for (auto instruction = code.rbegin(); instruction != code.rend(); ++instruction) {
-      if (instruction->isMove() && overwrittenIn[instruction->operands[0].index] == id) {
-        instruction->mnemonic = nullptr;
+    for (Instruction& instruction : std::views::reverse(code)) {
+      if (instruction.isMove() && overwrittenIn[instruction.operands[0].index] == id) {
+        instruction.mnemonic = nullptr;
         continue;
       }
-      for (const Operand& operand : instruction->operands) {
+      for (const Operand& operand : instruction.operands) {
         if (operand.isRegister()) overwrittenIn[operand.index] = operand.writesRegister() ? id : kNone;
       }
     }

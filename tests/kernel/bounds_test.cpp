@@ -33,8 +33,9 @@ TEST_P(Bounds, CountsExactlyTheAccessesOutside) {
     const int offset = static_cast<int>(random() % 300) - 50;
     const unsigned threads = 1 + random() % 100;
     int outside = 0;
-    for (int index = offset; index < offset + 2 * static_cast<int>(threads); ++index)
+    for (int index = offset; index < offset + 2 * static_cast<int>(threads); ++index) {
       outside += index < 0 || index >= 200 ? 1 : 0;
+    }
     const Result result = run("storeAt", 2, threads, {values, static_cast<std::uint64_t>(offset)});
     EXPECT_EQ(result.faults.empty() ? 0 : result.faults[0].fault.count, outside) << offset << " " << threads;
   }

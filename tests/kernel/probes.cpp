@@ -86,8 +86,9 @@ std::uint64_t randomIn(const Domain& domain, std::mt19937_64& random) {
 
 std::string declarationAndLoad(const std::string& name, const std::string& type, std::size_t index) {
   const std::string address = "[%in+" + std::to_string(8 * index) + "]";
-  if (type == "pred")
+  if (type == "pred") {
     return ".reg .pred " + name + "; ld.global.b32 x, " + address + "; setp.ne.b32 " + name + ", x, 0;\n";
+  }
   return ".reg ." + type + " " + name + "; ld.global." + type + " " + name + ", " + address + ";\n";
 }
 
@@ -134,8 +135,9 @@ Values probeOperands(const Probe& probe) {
     for (std::size_t thread = 0; thread < kProbeThreads; ++thread) {
       const bool edge = thread < std::min<std::size_t>(combinations, kEdgeThreads) && probe.family != "language";
       std::uint64_t value = edge ? edges[thread * stride / place % edges.size()] : randomIn(domain, random);
-      if (domain.pair)
+      if (domain.pair) {
         value = thread % 2 == 0 ? value % 0x10000 | randomIn(domain, random) << 16U : value << 16U | 0x3555;
+      }
       operands[thread * kOperandsInThread + i] = value;
     }
     place *= edges.size();

@@ -69,9 +69,10 @@ std::string ptxOf(const Step& step, std::size_t index) {
              "; call (out), collatz, (in); ld.param.b32 " + d + ", [out]; }";
     default: break;
   }
-  if (step.number <= index)
+  if (step.number <= index) {
     return less + "@!p bra L" + std::to_string(index + 1) +
            "; sub.s32 fuel, fuel, 1; setp.gt.s32 p, fuel, 0; @p bra L" + number;
+  }
   return (step.kind == Step::Branch ? less + "@p " : "") + "bra L" + number;
 }
 

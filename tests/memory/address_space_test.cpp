@@ -80,8 +80,9 @@ TEST_F(DeviceMemory, WrittenBytesFollowFillsAndCopies) {
     std::ranges::copy(moved, written.begin() + to);
 
     std::vector<char> reported(kSize, 1);
-    for (const Range gap : memory.unwritten({block - 10, kSize + 20}))
+    for (const Range gap : memory.unwritten({block - 10, kSize + 20})) {
       std::fill_n(reported.begin() + (gap.address - block), gap.size, 0);
+    }
     ASSERT_EQ(reported, written) << round;
   }
 }

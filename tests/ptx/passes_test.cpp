@@ -31,8 +31,9 @@ class Passes : public ::testing::Test {
     simplify(function);
     std::vector<std::string_view> names;
     forEachInstruction(function, [&](const Instruction& instruction) {
-      if (!instruction.mnemonic->has("param") && instruction.mnemonic->text != "mov.u32")
+      if (!instruction.mnemonic->has("param") && instruction.mnemonic->text != "mov.u32") {
         names.push_back(instruction.mnemonic->text);
+      }
     });
     return names;
   }

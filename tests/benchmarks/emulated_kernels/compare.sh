@@ -9,10 +9,10 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 cp "$here/program.cu" "$here/kernels.cl" .
 
-# Prints the median of the command's milliseconds over some runs.
+# Prints a command's milliseconds over some runs: the median elapsed, then the mean on all processors together.
 milliseconds() {
-  hyperfine --shell none --runs "$1" --export-json times.json --style none "$2" >/dev/null
-  jq '.results[0].median * 1000 | round' times.json
+  hyperfine --shell none --runs "$1" --export-json times.json --style none "$2" >/dev/null 2>&1
+  jq -r '.results[0] | "\(.median * 1000 | round) \((.user + .system) * 1000 | round)"' times.json
 }
 
 oclgrind_milliseconds() {
@@ -32,22 +32,21 @@ fi
 
 run="memlane run --device emulated program.cu --"
 $run add 256 1 >/dev/null 2>&1 # builds it
-format='%-11s %8s %9s %6s | %9s %8s %11s %11s\n'
-# shellcheck disable=SC2059 # one format for the heading and the rows
-row() { printf "$format" "$@"; }
-row kernel memlane Oclgrind ratio "10x work" growth "its arrays" "peak memory"
+echo "Times are elapsed/CPU, in ms."
+row() { printf '%-11s %10s %14s %10s | %10s %7s %8s\n' "$@"; }
+row kernel memlane Oclgrind ratio "10x work" arrays "peak RSS"
 while read -r kernel dimensions n larger; do
   ours=$(milliseconds 5 "$run $kernel $n $dimensions")
   theirs=- ratio=-
   if [[ $peer == yes ]]; then
     theirs=$(oclgrind_milliseconds "$kernel" "$n" "$dimensions")
-    ratio=$((theirs / ours))x
+    ratio="$((${theirs% *} / ${ours% *}))x/$((${theirs#* } / ${ours#* }))x"
   fi
   tenfold=$(milliseconds 3 "$run $kernel $larger $dimensions")
   # shellcheck disable=SC2086 # the command is meant to be split
   command time --format %M --output peak.txt $run "$kernel" "$larger" "$dimensions" >/dev/null 2>&1
-  row "$kernel" "$ours ms" "$theirs ms" "$ratio" "$tenfold ms" "$(jq -n "$tenfold / $ours * 10 | round / 10")x" \
-    "$((16 * larger ** dimensions / 1000000)) MB" "$(($(<peak.txt) / 977)) MB"
+  row "$kernel" "${ours/ //}" "${theirs/ //}" "$ratio" "${tenfold/ //}" "$((16 * larger ** dimensions / 1000000)) MB" \
+    "$(($(<peak.txt) / 977)) MB"
 done <<'SIZES'
 add 1 1048576 10485760
 product 2 128 272

@@ -103,8 +103,9 @@ void AccessChecker::findPart(Warp& warp, const AccessSite& site, LaneMask lanes,
   }
   std::unique_ptr<Cached>& cached = cache_[site.number % kCachedSites];
   if (!cached) cached = std::make_unique<Cached>();
-  if (cached->site != &site || !tryRegion(warp, site, *cached, true, lanes, part))
+  if (cached->site != &site || !tryRegion(warp, site, *cached, true, lanes, part)) {
     findUncachedPart(warp, site, lanes, *cached, part);
+  }
 }
 
 /// Takes those of `lanes` that rightly go to the candidate's region, provided that the first does.

@@ -69,9 +69,8 @@ class AccessChecker {
     const Region& region = cached->region;
     const auto* addresses = warp.read<Address>(site.address);
     const Address address = addresses[firstLane(lanes)] + site.offset;
-    if (!ptx::isWithin(region.bounds, address + shape.extent.address, shape.extent.size) ||
-        ptx::isMisaligned(address, site.size))
-      return false;
+    if (!ptx::isWithin(region.bounds, address + shape.extent.address, shape.extent.size)) return false;
+    if (ptx::isMisaligned(address, site.size)) return false;
     // An origin that never changes was tested when the region was found.
     if (site.originKind == AccessSite::Origin::Value) {
       const auto* origins = warp.read<Address>(site.origin);
@@ -84,7 +83,6 @@ class AccessChecker {
   [[nodiscard]] std::optional<std::uint64_t> commonLocalOffset(const Warp& warp, const AccessSite& site,
                                                                LaneMask lanes) const;
   void findPart(Warp& warp, const AccessSite& site, LaneMask lanes, AccessPart& part);
-
   bool tryRegion(Warp& warp, const AccessSite& site, Cached& candidate, bool byOrigin, LaneMask lanes,
                  AccessPart& part) const;
   void findUncachedPart(Warp& warp, const AccessSite& site, LaneMask lanes, Cached& cached, AccessPart& part);

@@ -84,8 +84,9 @@ void RaceDetector::read(Warp& warp, const AccessSite& site, const AccessPart& pa
   const Finding finding = summarize<Use::Read>(warp, part);
   if (finding == Finding::Known) return;
   const LaneMask distinct = part.lanes & ~(part.shape->repeats & part.lanes << 1U);
-  if (finding == Finding::Doubtful || !defer(warp, site, part, distinct, Use::Read))
+  if (finding == Finding::Doubtful || !defer(warp, site, part, distinct, Use::Read)) {
     examine(warp, site, part, distinct, Use::Read);
+  }
 }
 
 void RaceDetector::write(Warp& warp, const AccessSite& site, const AccessPart& part, LaneMask changing) {
@@ -117,8 +118,9 @@ void RaceDetector::update(Warp& warp, const AccessSite& site, const AccessPart& 
     if (use != Use::Read && races(word.read)) rival = word.read;
     if (races(word.write)) rival = word.write;
     Touch& kept = use == Use::Read ? word.read : word.write;
-    if (kept.epoch != epoch_ || use != Use::Read)
+    if (kept.epoch != epoch_ || use != Use::Read) {
       kept = {epoch_, static_cast<std::uint16_t>(thread), bytes, use, site.place};
+    }
   }
   return rival;
 }

@@ -96,8 +96,9 @@ Symbol& Linker::place(const ptx::Declaration& declaration) {
   if ((defined.kind == Kind::Global || defined.kind == Kind::Constant) && defined.linkage != Linkage::External) {
     block =
         memory_.allocate(memoryKind(defined), std::max<std::uint64_t>(defined.size, 1), {}, std::string(defined.name));
-    if (block == nullptr)
+    if (block == nullptr) {
       throw std::runtime_error("The device variable " + std::string(defined.name) + " is too large.");
+    }
   }
   Symbol& symbol = symbols_[&defined];
   symbol.declaration = &defined;

@@ -47,8 +47,9 @@ const Optimizer::Flattened* Optimizer::flattened(const ptx::Declaration& functio
   std::size_t inlined = 0;
   ptx::inlineCalls(body, [&](const ptx::Declaration& name) -> const ptx::Function* {
     const Flattened* callee = flattened(linker_.definition(name));
-    if (callee == nullptr || (callee->size > kAlwaysInlined && inlined + callee->size > kInliningBudget))
+    if (callee == nullptr || (callee->size > kAlwaysInlined && inlined + callee->size > kInliningBudget)) {
       return nullptr;
+    }
     inlined += callee->size;
     return &callee->function;
   });

@@ -83,8 +83,9 @@ U64 addHalves(U64 old, U64 operand, U64 /*second*/) {
 }
 
 Update addition(ptx::Type type) {
-  if (type.isHalf())
+  if (type.isHalf()) {
     return type.kind == ptx::Type::Kind::Float ? addHalves<HalfFormat::Ieee> : addHalves<HalfFormat::Brain>;
+  }
   if (type.isInteger()) return [](U64 old, U64 b, U64) { return old + b; };
   if (type.bits == 64) {
     return

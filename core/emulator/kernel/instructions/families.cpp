@@ -20,8 +20,9 @@ bool understands(const Opcode& opcode, std::string_view modifier) {
 }
 
 const Opcode* findOpcode(const ptx::Mnemonic& mnemonic) {
-  if (const Opcode* opcode = mnemonic.type().isFloat() ? findIn(floatFamily(), mnemonic.opcode) : nullptr)
+  if (const Opcode* opcode = mnemonic.type().isFloat() ? findIn(floatFamily(), mnemonic.opcode) : nullptr) {
     return opcode;
+  }
   for (const auto family : {integerFamily, memoryFamily, conversionFamily, bitFamily, comparisonFamily, controlFamily,
                             synchronizationFamily, warpFamily, atomicFamily, textureFamily}) {
     if (const Opcode* opcode = findIn(family(), mnemonic.opcode)) return opcode;

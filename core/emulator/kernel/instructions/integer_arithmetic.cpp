@@ -46,8 +46,9 @@ void decodeSubtract(Decoder& d) { assignSum(d, d.source(1), d.source(2), true); 
 
 LaneOp highProduct(ptx::Type type) {
   if (type.bits == 16) return plainOp<U32, U32>([](U32 a, U32 b) { return a * b >> 16U; });
-  if (type.bits == 32 && type.isSigned())
+  if (type.bits == 32 && type.isSigned()) {
     return vectorOp<S32, S32>([](S64 a, S64 b) { return static_cast<S32>(a * b >> 32); });
+  }
   if (type.bits == 32) return vectorOp<U32, U32>([](U64 a, U64 b) { return static_cast<U32>(a * b >> 32U); });
   if (type.isSigned()) return plainOp<S64, S64>([](S128 a, S128 b) { return static_cast<S64>(a * b >> 64); });
   return plainOp<U64, U64>([](U128 a, U128 b) { return static_cast<U64>(a * b >> 64U); });

@@ -114,8 +114,9 @@ class SystemCall : public Action {
     Lanes<U64> returned{};
     forEachLane(warp.lanes(), [&](unsigned lane) {
       Arguments arguments{};
-      for (std::size_t i = 0; i < std::min(uses.size(), arguments.size()); ++i)
+      for (std::size_t i = 0; i < std::min(uses.size(), arguments.size()); ++i) {
         arguments[i] = warp.frame().value(uses[i], lane);
+      }
       returned[lane] = service(warp, lane, arguments);
     });
     if (service == failAssertion) warp.block().fail(KernelError::Assert);

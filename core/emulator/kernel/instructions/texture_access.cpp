@@ -47,8 +47,9 @@ class ObjectAction : public Action {
     geometry = shape.geometry;
     std::size_t next = 1;
     if (shape.layered) layer = d.source(d.operand(position, next++), kB32);
-    for (unsigned axis = 0; axis < shape.dimensions; ++axis)
+    for (unsigned axis = 0; axis < shape.dimensions; ++axis) {
       coordinates[axis] = d.source(d.operand(position, next++), kB32);
+    }
     uses = {object, layer, coordinates[0], coordinates[1], coordinates[2]};
   }
 

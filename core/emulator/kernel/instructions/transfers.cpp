@@ -146,8 +146,9 @@ class Store : public Action {
  private:
   [[nodiscard]] LaneMask changing(const Warp& warp, const AccessPart& part) const {
     LaneMask lanes = 0;
-    for (std::uint32_t i = 0; i < values.size(); ++i)
+    for (std::uint32_t i = 0; i < values.size(); ++i) {
       lanes |= compare(warp.read<void>(values[i]), part.bytes + part.start + i * size, *part.shape, size != site.size);
+    }
     return lanes;
   }
 
@@ -174,8 +175,9 @@ class Store : public Action {
 }  // namespace
 
 AccessSite describeFrameAccess(Decoder& d, const ptx::Operand& variable, std::uint32_t size) {
-  if (variable.kind != ptx::Operand::Kind::Frame || variable.value + size > d.extent(variable).size)
+  if (variable.kind != ptx::Operand::Kind::Frame || variable.value + size > d.extent(variable).size) {
     throw Unsupported{};
+  }
   const auto offset = static_cast<std::uint32_t>(d.extent(variable).offset + variable.value);
   return {.size = size, .originKind = Origin::Direct, .variable = {offset, size}, .place = &d.place()};
 }
@@ -183,8 +185,9 @@ AccessSite describeFrameAccess(Decoder& d, const ptx::Operand& variable, std::ui
 AccessSite describeAccess(Decoder& d, std::size_t position, std::uint32_t size, trace::Access access) {
   constexpr std::uint32_t kLargestAccess = 32;
   ptx::Operand address = d.operand(position);
-  if (address.role != ptx::Operand::Role::Address || !std::has_single_bit(size) || size > kLargestAccess)
+  if (address.role != ptx::Operand::Role::Address || !std::has_single_bit(size) || size > kLargestAccess) {
     throw Unsupported{};
+  }
   if (!d.isKernelParameter(address) && ptx::isDirectFrameAccess(d.function(), d.instruction(), address)) {
     return describeFrameAccess(d, address, size);
   }

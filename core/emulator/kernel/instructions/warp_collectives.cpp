@@ -38,8 +38,9 @@ class Shuffle : public Collective {
     Lanes<U32> values;
     find(static_cast<const U32*>(frame.read(selector)), static_cast<const U32*>(frame.read(limits)), sources.data(),
          inRange.data());
-    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
       values[lane] = hasLane(present, sources[lane]) ? offers[sources[lane]] : 0;
+    }
     warp.write(frame, results[0], &values, strand.lanes);
     if (results.size() > 1) warp.write(frame, results[1], &inRange, strand.lanes);
     if (frame.taintedLanes(offer) == 0) return;

@@ -18,8 +18,9 @@ void Barriers::arrive(Warp& warp, const BarrierAction& action) {
   barrier.expected = warp.read<std::uint32_t>(action.threads)[firstLane(lanes)];
   barrier.arrived += std::popcount(lanes);
   barrier.lanes[warp.index()] |= lanes;
-  if (!action.results.empty())
+  if (!action.results.empty()) {
     barrier.votes += std::popcount(warp.tools().nonZero(warp.read<void>(action.vote)) & lanes);
+  }
   if (action.kind != BarrierAction::Kind::Arrive) {
     Strand waiting = warp.split(lanes);
     waiting.state = Strand::State::AtBarrier;

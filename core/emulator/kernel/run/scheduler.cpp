@@ -129,8 +129,9 @@ class Worker {
 
  private:
   bool admit() {
-    if (dispatch_.firstFailed() != kNoBlock && (taken_.size == 0 || dispatch_.firstFailed() < taken_.address))
+    if (dispatch_.firstFailed() != kNoBlock && (taken_.size == 0 || dispatch_.firstFailed() < taken_.address)) {
       return false;
+    }
     if (taken_.size == 0) taken_ = dispatch_.take(number_);
     if (taken_.size == 0) return false;
     if (spare_.empty()) spare_.emplace_back(dispatch_.grid(), checker_);
