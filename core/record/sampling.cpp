@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "core/record/sampling.h"
 
+#include <cstdlib>
+
 namespace memlane::record {
 namespace {
 
@@ -10,10 +12,16 @@ constexpr std::uint64_t kRowsAtEachEnd = 16;
 
 }  // namespace
 
+std::uint64_t fullSize() {
+  static const char* const text = std::getenv(kFullSizeVariable);
+  static const std::uint64_t size = text != nullptr ? std::strtoull(text, nullptr, 10) : 0;
+  return size;
+}
+
 std::vector<Range> sampleOf(Range range, std::uint64_t whole) {
   range = between(range.address, range.end());
   if (range.size == 0) return {};
-  if (range.size <= whole) return {range};
+  if (range.size <= whole || range.size == fullSize()) return {range};
   const std::uint64_t end = whole / 8;
   const std::uint64_t stride = (range.size - (2 * end)) / (kSamples + 1) / kWord * kWord;
   std::vector<Range> pieces{{range.address, end}};

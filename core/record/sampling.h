@@ -8,6 +8,11 @@
 
 namespace memlane::record {
 
+/// Names a size in bytes. Blocks of that very size are never sampled.
+inline constexpr const char* kFullSizeVariable = "MEMLANE_FULL_SIZE";
+/// That size, or 0.
+std::uint64_t fullSize();
+
 /// All of `range` if it is at most `whole` bytes long, else its ends and an even sample between them.
 std::vector<Range> sampleOf(Range range, std::uint64_t whole);
 /// Likewise, but where the rows lie far apart, some of the rows.

@@ -40,7 +40,7 @@ struct Session {
   UnwrittenBytes unwritten;
   std::map<std::pair<Address, trace::HostAccess::Kind>, std::uint32_t> doubts;  ///< how many each instruction raised
 
-  Budget budget{96 * kMiB};
+  Budget budget{(96 * kMiB) + (64 * fullSize())};
   Budget heapBudget{8 * kMiB};
   std::atomic<std::uint32_t> smallHeapSteps = 0;
   std::atomic<std::uint32_t> largeHeapSteps = 0;

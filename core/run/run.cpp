@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/record/sampling.h"
 #include "core/run/build/build.h"
 #include "core/run/build/compiler_messages.h"
 #include "core/run/gpu.h"
@@ -155,13 +156,14 @@ class Recording {
   }
 
   [[nodiscard]] std::map<std::string, std::string> environment() const {
+    std::map<std::string, std::string> variables;
+    if (request_->fullBlockSize != 0) variables[record::kFullSizeVariable] = std::to_string(request_->fullBlockSize);
     if (isEmulated()) {
-      if (request_->deviceMemory == 0) return {};
-      return {{"MEMLANE_DEVICE_MEMORY", std::to_string(request_->deviceMemory)}};
+      if (request_->deviceMemory != 0) variables["MEMLANE_DEVICE_MEMORY"] = std::to_string(request_->deviceMemory);
+    } else if (const auto toolkit = toolkit_ ? toolkit_ : Toolkit::find()) {
+      variables["MEMLANE_TOOLKIT"] = toolkit->root();  // where CUPTI is looked for
     }
-    const auto toolkit = toolkit_ ? toolkit_ : Toolkit::find();
-    if (!toolkit) return {};
-    return {{"MEMLANE_TOOLKIT", toolkit->root()}};  // where CUPTI is looked for
+    return variables;
   }
 
   void passOnOutput(std::string_view text) {

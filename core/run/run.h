@@ -30,7 +30,8 @@ struct Request {
   std::vector<std::string> arguments;
   std::filesystem::path folder;  ///< where the build and the program start; empty for memlane's own
   DeviceChoice device = DeviceChoice::Auto;
-  std::uint64_t deviceMemory = 0;  ///< the emulated device's bytes; 0 for its default
+  std::uint64_t deviceMemory = 0;   ///< the emulated device's bytes; 0 for its default
+  std::uint64_t fullBlockSize = 0;  ///< blocks of this many bytes are recorded whole rather than sampled
   std::optional<std::chrono::duration<double>> timeout;
   std::filesystem::path trace;
 

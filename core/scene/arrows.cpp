@@ -10,6 +10,7 @@ namespace {
 using replay::PointerState;
 
 constexpr double kBackwardsPenalty = 70;
+constexpr double kFarSidePenalty = 400;  ///< an arrow at the wrong end of a row seems to mean its last cell
 constexpr double kFaded = 0.4;
 
 struct Request {
@@ -71,17 +72,18 @@ void requestPointers(const Arrangement& arrangement, const Box& box, const Cell&
     if (to == nullptr) to = boxAt(arrangement, link->value - 1);
     const bool isGone = to != nullptr && (to->item->kind == Item::Kind::Freed || to->item->vanishes);
     if (to == nullptr || (link->state == PointerState::Dangling && !isGone)) continue;
-    Request request{{&box, to, &cell},
-                    portsOf(box, cell.rect.centre().y, kBackwardsPenalty, 0),
-                    entriesTo(*to, to->cellNear(link->value), 0, kBackwardsPenalty),
-                    link->value};
+    const Cell& target = to->cellNear(link->value);
+    Request request{
+        {&box, to, &cell},
+        portsOf(box, cell.rect.centre().y, kBackwardsPenalty, 0),
+        entriesTo(*to, target, 0, target.rect.right() == to->grid.right() ? kBackwardsPenalty : kFarSidePenalty),
+        link->value};
     request.starts.front().point.x = cell.rect.right() - (kDotRoom * 0.75);
     if (cell.faces[0].link != cell.faces[1].link) request.starts.pop_back();
     request.holds.at(phase) = true;
     // A small step up or down is not worth two bends.
     const double level = request.starts.front().point.y;
-    if (const Rect target = to->cellNear(link->value).rect;
-        std::abs(level - target.centre().y) < (target.height / 2) - 4) {
+    if (std::abs(level - target.rect.centre().y) < (target.rect.height / 2) - 4) {
       request.ends.back().point.y = level;
     }
     requests.push_back(std::move(request));
@@ -137,7 +139,8 @@ std::optional<Request> requestCopy(const Stage& stage, const Arrangement& arrang
 void addCaret(Shapes& shapes, const Request& request, const Line& line) {
   const Box& box = *request.arrow.to;
   const Cell& cell = box.cellNear(request.target);
-  if (request.target == box.item->block.range.address || cell.role == Cell::Role::Fold) return;
+  if (cell.role == Cell::Role::Fold || (request.target == cell.bytes.address && cell.rect.width == box.grid.width))
+    return;
   const bool atEnd = request.target >= cell.bytes.end();
   const Point byte{atEnd ? cell.rect.right() : cell.rectOf({request.target, 1}).x, cell.rect.y};
   const Point edge = line.points.back();

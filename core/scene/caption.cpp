@@ -65,6 +65,7 @@ class Captioner {
     Caption caption{"Launch " + stage_.history().label(stage_.index()),
                     fmt::format("{} block{} of {} thread{}", extentText(launch.grid), plural(launch.grid),
                                 extentText(launch.block), plural(launch.block))};
+    if (stage_.focus().mode != ThreadFocus::Mode::Launch) return {caption.title, focusText(launch)};
     const bool seen = stage_.step().effects || stage_.step().failed();
     caption.subtitle += seen ? accessesText() : ". What it read and wrote was not recorded";
     return caption;
@@ -95,7 +96,12 @@ class Captioner {
     using enum trace::HostAccess::Kind;
     switch (access.kind) {
       case BadIndex:
-        return {fmt::format("The host indexes an array with {}", access.index), "Its type is " + access.arrayType};
+        return {fmt::format("The host indexes {} with {}",
+                            stage_.finding() != nullptr && !stage_.finding()->subjects.empty()
+                                ? stage_.nameOf(stage_.finding()->subjects.front())
+                                : "an array",
+                            access.index),
+                "Its type is " + access.arrayType};
       case OutsideBlock: return {fmt::format("The host {} outside {}", verb, name), bytesText(access.range.size)};
       case Unwritten: return {fmt::format("The host {} {}", verb, name), "Nothing on the device wrote these bytes"};
       case Pending: return {fmt::format("The host {} {}", verb, name), "The device may still be using these bytes"};
@@ -117,6 +123,35 @@ class Captioner {
 
  private:
   static const char* plural(trace::Dim3 extent) { return extent == trace::Dim3{1, 1, 1} ? "" : "s"; }
+
+  [[nodiscard]] std::string focusText(const trace::Launch& launch) const {
+    const ThreadFocus& focus = stage_.focus();
+    const char* const caveat =
+        stage_.step().effects->allAccesses ? "" : ". Only the first accesses of the first warps were recorded";
+    if (focus.mode == ThreadFocus::Mode::Grid) {
+      return fmt::format("Each cell names the {}thread that used it{}", rules::volume(launch.grid) > 1 ? "block:" : "",
+                         caveat);
+    }
+    const trace::ThreadIndex index = indexOf(focus.thread, launch);
+    const bool isWarp = focus.mode == ThreadFocus::Mode::Warp;
+    std::string who =
+        isWarp ? fmt::format("Warp {} of block {}", focus.thread.thread / kWarpSize, rules::spelled(index.block))
+               : threadText(index);
+    who.front() = static_cast<char>(std::toupper(who.front()));
+    const std::vector<ThreadAccess> accesses = accessesOf(stage_.step(), focus);
+    if (focus.access >= accesses.size())
+      return fmt::format("{} has no recorded access to global memory{}", who, caveat);
+    const ThreadAccess& access = accesses[focus.access];
+    const auto field = stage_.moment(Phase::Before).fieldAt(access.bytes.front().address);
+    const std::string what =
+        isWarp  ? fmt::format("{} for each of {}, in {} of {} bytes", bytesText(access.bytes.front().size),
+                              rules::counted(access.bytes.size(), "thread"),
+                              rules::counted(sectorsOf(access).size(), "sector"), kSectorSize)
+        : field ? field->path
+                : stage_.nameOf(access.bytes.front().address);
+    return fmt::format("{} {} {}: access {} of {}{}", who, rules::verb(access.access), what, focus.access + 1,
+                       accesses.size(), caveat);
+  }
 
   [[nodiscard]] std::string accessesText() const {
     std::string text;
@@ -156,10 +191,6 @@ Caption captionOf(const Stage& stage) {
   }
   if (caption.subtitle.find(' ') != std::string::npos) caption.subtitle += '.';
   return caption;
-}
-
-std::string threadText(const trace::ThreadIndex& index) {
-  return fmt::format("thread {} of block {}", rules::spelled(index.thread), rules::spelled(index.block));
 }
 
 }  // namespace memlane::scene

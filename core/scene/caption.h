@@ -12,7 +12,4 @@ struct Caption {
 
 Caption captionOf(const Stage& stage);
 
-/// "thread 3 of block (1, 2)"
-std::string threadText(const trace::ThreadIndex& index);
-
 }  // namespace memlane::scene

@@ -299,7 +299,11 @@ class Casting {
   /// A star tells a block from the pointer variable that has the same name.
   [[nodiscard]] std::string titleOf(const Item& item) const {
     const replay::Block& block = item.block;
-    if (item.kind == Item::Kind::Nowhere) return block.range.address == 0 ? "address 0" : "no block here";
+    if (item.kind == Item::Kind::Nowhere) {
+      const trace::Copy* copy = stage_.copy();
+      if (block.range.address == 0) return "address 0";
+      return copy != nullptr && (copy->toSymbol || copy->fromSymbol) ? "no such symbol" : "no block here";
+    }
     if (block.name.empty()) return "no name";
     const auto isNamesake = [&](const Item& other) {
       const bool isVariable =

@@ -80,7 +80,7 @@ class BoxDrawing {
 
   /// Padding may be copied along with its rows, but not by a step that is known to be mistaken.
   [[nodiscard]] bool isWrong(const Mark& mark, const Cell& cell) const {
-    return mark.kind == Mark::Kind::Wrong || cell.outside ||
+    return mark.kind == Mark::Kind::Wrong || cell.outside || item_.kind == Item::Kind::Nowhere ||
            (stage_.showsMistake() && cell.role == Cell::Role::Padding && item_.form.padded() && !item_.isAside);
   }
 
@@ -103,6 +103,11 @@ class BoxDrawing {
   }
 
   void drawMark(const Cell& cell, const Face& face, const Mark& mark, const RowPart& part) {
+    if (mark.kind == Mark::Kind::Sector) {
+      // Neighbours differ in tone, so that their outlines stay apart.
+      const Tone tone = mark.region.address / kSectorSize % 2 == 0 ? Tone::Text : Tone::Muted;
+      return outlines_.push_back({cell.rectOf(part.bytes), tone, Fill::None, Stroke::Thick});
+    }
     const bool wrong = isWrong(mark, cell) || face.tone == Tone::Wrong;
     const bool ghost = stage_.step().failed() && stage_.step().as<trace::Launch>() == nullptr;
     Panel panel{cell.rectOf(part.bytes),
@@ -111,9 +116,10 @@ class BoxDrawing {
                 cell.outside && !numbersRows_ ? Stroke::None : Stroke::Thin,
                 numbersRows_ || !cell.name.empty() ? Pattern::None : face.pattern,
                 radius()};
-    if (wrong || numbersRows_ || (mark.kind == Mark::Kind::Written && !mark.ghost))
+    if (wrong || numbersRows_ || (mark.kind != Mark::Kind::Read && !mark.ghost))
       (wrong ? wrong_ : marks_).emplace_back(panel);
     if (numbersRows_) return drawRowNumber(panel.rect, part.row);
+    if (stage_.focus().mode == ThreadFocus::Mode::Warp) return;
     if (cell.outside && cell.role == Cell::Role::Value) wrong_.emplace_back(Panel{panel.rect, Tone::Card, Fill::None});
     outlines_.push_back({panel.rect, panel.tone, Fill::None,
                          cell.outside || ghost || mark.ghost ? Stroke::Dashed : Stroke::Medium, Pattern::None,
@@ -208,6 +214,7 @@ class BoxDrawing {
 Stage stageFor(const Recording& recording, StepIndex step, const View& view) {
   Stage stage(recording, step, view.stableAddresses);
   if (view.hidesOutcome) stage.hideOutcome();
+  stage.focusOn(view.threads);
   return stage;
 }
 

@@ -16,6 +16,7 @@ struct View {
   std::vector<Address> only;      ///< a byte of each block to show, and no others; empty to let the step choose
   bool hidesOutcome = false;      ///< nothing at time 0 gives away what the step will do
   std::vector<Address> favoured;  ///< a byte of each block to show large, as far as the step leaves room
+  ThreadFocus threads;
   bool operator==(const View&) const = default;
 };
 

@@ -110,6 +110,20 @@ Face valueFace(const Stage& stage, const Item& item, const Cell& cell, Phase pha
       .text = foreignText(stage, cell.bytes, contents.bytes, phase), .tone = Tone::Wrong, .link = Link{value, state}};
 }
 
+/// "1:30" is thread 30 of block 1, and "×8" stands for eight threads.
+std::string threadLabel(const replay::Step& step, Range bytes) {
+  const std::vector<Thread> threads = usersOf(step, bytes).threads;
+  if (threads.size() != 1) return threads.empty() ? "" : fmt::format("×{}", threads.size());
+  const trace::Launch& launch = *step.as<trace::Launch>();
+  const auto brief = [](trace::Dim3 index, trace::Dim3 extent) {
+    if (extent.z > 1) return fmt::format("{},{},{}", index.x, index.y, index.z);
+    return extent.y > 1 ? fmt::format("{},{}", index.x, index.y) : fmt::format("{}", index.x);
+  };
+  const trace::ThreadIndex index = indexOf(threads.front(), launch);
+  return (rules::volume(launch.grid) > 1 ? brief(index.block, launch.grid) + ":" : "") +
+         brief(index.thread, launch.block);
+}
+
 Face faceOf(const Stage& stage, const Item& item, const Cell& cell, Phase phase) {
   if (cell.role == Cell::Role::Fold) return {.tone = Tone::Muted, .fill = Fill::None};
   if (cell.role == Cell::Role::Padding) return patterned(Tone::Faint, Pattern::Padding);
@@ -121,6 +135,9 @@ Face faceOf(const Stage& stage, const Item& item, const Cell& cell, Phase phase)
   if (item.kind == Item::Kind::OnChip) return {.tone = tone};
   if (item.appears) phase = Phase::After;
   if (item.vanishes) phase = Phase::Before;
+  if (isValue && stage.focus().mode == ThreadFocus::Mode::Grid && !item.marks.empty()) {
+    return {threadLabel(stage.step(), cell.bytes), tone};
+  }
   if (isValue) return valueFace(stage, item, cell, phase);
   const std::vector<Range> unwritten = stage.history().neverWritten(cell.bytes, {stage.index(), phase});
   if (unwritten.size() == 1 && unwritten.front() == cell.bytes) return patterned(tone, Pattern::NeverWritten);
@@ -180,7 +197,7 @@ std::vector<Address> Workshop::anchors() const {
   constexpr std::size_t kMostOfAKind = 2;
   std::vector<Address> firsts;
   std::vector<Address> lasts;
-  for (const Mark::Kind kind : {Mark::Kind::Wrong, Mark::Kind::Written, Mark::Kind::Read}) {
+  for (const Mark::Kind kind : {Mark::Kind::Current, Mark::Kind::Wrong, Mark::Kind::Written, Mark::Kind::Read}) {
     std::size_t found = 0;
     for (const Mark& mark : item.marks) {
       if (mark.kind != kind || found++ >= kMostOfAKind) continue;

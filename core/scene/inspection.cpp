@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kMostBytes = 16;
 constexpr std::size_t kMostWrites = 6;
+constexpr std::uint64_t kLargestInFull = std::uint64_t{64} << 20U;
 
 template <class Value>
 Value readAs(const trace::Bytes& bytes) {
@@ -83,6 +84,9 @@ void addHistory(Inspection& inspection, const Stage& stage, Range range, bool on
         {label,
          fmt::format("{}{}, by line {}", write.certain ? "" : "perhaps ", origin, history.location(write.step).line),
          jump});
+    if (const std::string users = usersText(history.step(write.step), range); users.starts_with("written")) {
+      inspection.entries.push_back({"", users});
+    }
     label = "Before that";
   }
   if (writes.empty()) inspection.entries.push_back({"Came from", onHost ? "the host's own code" : "no recorded step"});
@@ -117,6 +121,8 @@ Inspection inspect(const Recording& recording, StepIndex step, Range range) {
   } else {
     const bool unwritten = std::ranges::find(contents.states, replay::ByteState::NeverWritten) != contents.states.end();
     inspection.entries.push_back({"Value", unwritten ? "never written" : "not recorded at this step"});
+    const bool sampled = !unwritten && block != nullptr && block->allocation != nullptr && stage.step().captured;
+    if (sampled && block->range.size <= kLargestInFull) inspection.sampledBlockSize = block->range.size;
   }
   addHistory(inspection, stage, range, block == nullptr || !trace::isDevice(block->kind));
   return inspection;

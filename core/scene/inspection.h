@@ -22,6 +22,8 @@ struct Inspection {
   std::vector<std::string> bytes;  ///< "3f"; "··" if never written, "??" if not recorded
   Tone tone = Tone::Host;
   std::vector<Entry> entries;
+  /// The size of their block, if it was sampled and is small enough to record whole; else 0.
+  std::uint64_t sampledBlockSize = 0;
 };
 
 Inspection inspect(const Recording& recording, StepIndex step, Range range);

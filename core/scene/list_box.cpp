@@ -142,6 +142,8 @@ Box chipBox(const Workshop& workshop) {
   } else {
     cell = workshop.cell(Cell::Role::Strip, block);
     for (Face& face : cell.faces) face.text = sizeText(block.size);
+    if (!item.block.reachable && !item.block.name.empty() && !item.appears && !item.vanishes)
+      cell.faces.back().text = "unreachable";
   }
   cell.name = workshop.measurer.elide(item.title, Font::SmallCode, kWidestName);
   Box box = stacked(workshop, {cell}, kChipHeight);
@@ -161,7 +163,7 @@ Box kernelBox(const Workshop& workshop) {
   }
   const rules::Finding* finding = workshop.stage.finding();
   if (const bool refused = finding != nullptr && workshop.stage.step().failed(); refused || cells.empty()) {
-    const Tone tone = refused && workshop.stage.step().faults.empty() ? Tone::Wrong : Tone::Device;
+    const Tone tone = refused && workshop.stage.step().faults.empty() ? Tone::Moving : Tone::Device;
     const Face grid{extentText(launch.grid), tone};
     const Face block{extentText(launch.block), tone};
     cells.insert(cells.begin(),

@@ -26,7 +26,7 @@ constexpr std::array<Key, Keys().size()> kKeys{{{"host data", Tone::Host},
                                                 {"padding", Tone::Faint, Fill::None, Pattern::Padding},
                                                 {"never written", Tone::Faint, Fill::None, Pattern::NeverWritten},
                                                 {"not recorded", Tone::Faint, Fill::None, Pattern::NotRecorded},
-                                                {"read", Tone::Moving, Fill::None},
+                                                {"used by this step", Tone::Moving, Fill::None},
                                                 {"moved or written", Tone::Moving},
                                                 {"wrong", Tone::Wrong}}};
 

@@ -68,6 +68,10 @@ class Remarker {
       if (!names.empty() && !refused) text += ", over " + names;
       add(Tone::Wrong, std::move(text));
     };
+    if (const auto* access = stage_.step().as<trace::HostAccess>(); access != nullptr && access->range.size == 0) {
+      if (item_.extent != block_) add(Tone::Wrong, fmt::format("index {} is outside it", access->index));
+      return;
+    }
     if (byKernel) return;  // the fault names one access of many, so its distance would understate
     report({item_.extent.address, block_.address - item_.extent.address}, "before the start");
     report({block_.end(), item_.extent.end() - block_.end()}, "past the end");
@@ -155,10 +159,11 @@ class Remarker {
       add(Tone::Wrong, fmt::format("each element's bytes become {:02x}", fmt::join(element, " ")));
     }
     if (allocation == nullptr || allocation->allocated == replay::kNoStep || item_.kind != Item::Kind::Live) return;
-    if (step.as<trace::Free>() != nullptr && marked) {
+    if (const auto* free = step.as<trace::Free>(); free != nullptr && marked && block_.contains(free->address)) {
       add(Tone::Wrong, fmt::format("given to {}; it came from {}", step.call.name, stepText(allocation->allocated)));
-    } else if (item_.isSubject && !item_.block.reachable && !item_.vanishes && item_.marks.empty()) {
-      add(Tone::Muted, "from " + stepText(allocation->allocated));
+    } else if (item_.isSubject && !item_.block.reachable && !item_.vanishes && marked &&
+               stage_.finding()->wrong.empty()) {
+      add(Tone::Wrong, "no pointer leads here any more; from " + stepText(allocation->allocated));
     }
   }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace memlane::scene {
 namespace {
 
@@ -38,6 +40,17 @@ Stage::Stage(const Recording& recording, StepIndex index, bool stableAddresses)
   markKernel();
   if (!showsMistake()) return;
   for (const Region& region : finding_->wrong) marks_.push_back({Mark::Kind::Wrong, region, false, region.address});
+  if (finding_->wrong.empty()) markSubjects();
+}
+
+/// Where no bytes are wrong, a whole block may be: one that is lost, or is freed in the wrong way.
+void Stage::markSubjects() {
+  constexpr std::size_t kMostLost = 2;
+  for (const Address subject : finding_->subjects | std::views::take(kMostLost)) {
+    const replay::Block* block = moment(Phase::Before).blockAt(subject);
+    if (block != nullptr && !block->reachable)
+      marks_.push_back({Mark::Kind::Wrong, flat(block->range), false, subject});
+  }
   const auto* free = step().as<trace::Free>();
   const replay::Block* given = free != nullptr ? blockAt(free->address) : nullptr;
   if (given != nullptr &&
@@ -56,6 +69,29 @@ void Stage::hideOutcome() {
   standIn_ = std::move(standIn);
   finding_ = nullptr;
   marks_.clear();
+}
+
+void Stage::focusOn(const ThreadFocus& focus) {
+  if (!hasThreads(step())) return;
+  focus_ = focus;
+  if (focus.mode < ThreadFocus::Mode::Thread) return;
+  for (const Mark& mark : marks_) participants_.push_back(mark.owner);
+  std::erase_if(marks_, [](const Mark& mark) { return mark.kind != Mark::Kind::Wrong; });
+  const auto mark = [&](Mark::Kind kind, Range bytes, Address owner) {
+    if (const replay::Block* block = blockAt(owner))
+      marks_.push_back({kind, flat(bytes.intersection(block->range)), false, owner});
+  };
+  const std::vector<ThreadAccess> accesses = accessesOf(step(), focus);
+  if (focus.access >= accesses.size()) return;
+  const ThreadAccess& current = accesses[focus.access];
+  for (const Range bytes : current.bytes) mark(Mark::Kind::Current, bytes, bytes.address);
+  if (focus.mode == ThreadFocus::Mode::Warp) {
+    for (const Range sector : sectorsOf(current)) mark(Mark::Kind::Sector, sector, current.bytes.front().address);
+    return;
+  }
+  for (std::size_t earlier = focus.access; earlier-- > 0;) {
+    mark(Mark::Kind::Read, accesses[earlier].bytes.front(), accesses[earlier].bytes.front().address);
+  }
 }
 
 bool Stage::crashesInside() const {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/replay/moment.h"
+#include "core/scene/threads.h"
 #include "core/scene/wording.h"
 
 namespace memlane::scene {
@@ -11,7 +12,13 @@ using trace::Phase;
 
 /// Bytes that the step does something to.
 struct Mark {
-  enum class Kind : std::uint8_t { Read, Written, Wrong };
+  enum class Kind : std::uint8_t {
+    Read,
+    Written,
+    Wrong,
+    Current,  ///< the access of the thread or warp in focus
+    Sector,   ///< what the memory system moves for it
+  };
   Kind kind = Kind::Read;
   Region region;
   bool ghost = false;  ///< asked for, by a call that was refused or never returned
@@ -34,6 +41,8 @@ class Stage {
 
   /// Keeps who takes part in the step and forgets what it does to them, for a picture that asks what will happen.
   void hideOutcome();
+  /// Marks what one thread or warp does in place of the whole launch.
+  void focusOn(const ThreadFocus& focus);
 
   [[nodiscard]] const Recording& recording() const { return *recording_; }
   [[nodiscard]] const replay::History& history() const { return recording_->history; }
@@ -47,8 +56,9 @@ class Stage {
   /// The step's own copy, or the one that a doubtful host access goes back to; else null.
   [[nodiscard]] const trace::Copy* copy() const;
   [[nodiscard]] const std::vector<Mark>& marks() const { return marks_; }
-  /// With the outcome hidden, a byte of each block that takes part; else empty.
+  /// With the outcome hidden or a thread in focus, a byte of each block that takes part; else empty.
   [[nodiscard]] const std::vector<Address>& participants() const { return participants_; }
+  [[nodiscard]] const ThreadFocus& focus() const { return focus_; }
   [[nodiscard]] const AddressBook& addresses() const { return addresses_; }
 
   [[nodiscard]] const replay::Moment& moment(Phase phase) const { return momentAt({index_, phase}); }
@@ -70,6 +80,7 @@ class Stage {
   void markAction();
   void markHostAccess(const trace::HostAccess& access);
   void markKernel();
+  void markSubjects();
 
   const Recording* recording_;
   StepIndex index_;
@@ -78,6 +89,7 @@ class Stage {
   std::vector<Mark> marks_;
   std::optional<replay::Step> standIn_;
   std::vector<Address> participants_;
+  ThreadFocus focus_;
   mutable std::map<replay::When, replay::Moment> moments_;
 };
 

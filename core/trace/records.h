@@ -45,12 +45,25 @@ struct Snapshot {
   ChunkId chunk = 0;
 };
 
+/// One load, store or atomic, by those threads of a warp that go to the same block of memory.
+struct WarpAccess {
+  std::uint64_t block = 0;  ///< counted with x fastest, then y, then z
+  std::uint32_t warp = 0;
+  std::uint32_t lanes = 0;  ///< a bit for each thread that takes part
+  Access access = Access::Read;
+  std::uint32_t size = 0;
+  Address first = 0;
+  std::vector<std::int64_t> offsets;  ///< from `first`, for each of those threads
+};
+
 /// What a kernel did to the memory that outlives it. Without this record, nothing is known of that.
 struct KernelEffects {
   CallId call = 0;
   std::vector<layout::Range> read;     ///< sorted, disjoint, and each within one block
   std::vector<layout::Range> written;  ///< likewise
   bool exact = true;                   ///< false if there were too many ranges, and gaps between them were closed
+  std::vector<WarpAccess> accesses;    ///< the first of the first warps, by warp and then in order; may be empty
+  bool allAccesses = false;
 };
 
 struct ThreadIndex {

@@ -6,10 +6,13 @@
 
 #include <QAbstractButton>
 #include <QAction>
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QSpinBox>
 
+#include "tests/scene/even_measurer.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/ui/application.h"
 #include "tests/ui/flaws.h"
@@ -38,10 +41,11 @@ class Window : public ::testing::Test {
     ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
   }
 
-  void TearDown() override {
+  void TearDown() override { takeScreenshot(::testing::UnitTest::GetInstance()->current_test_info()->name()); }
+
+  void takeScreenshot(const QString& name) const {
     const QString shots = qEnvironmentVariable("MEMLANE_SCREENSHOTS");
-    if (!shots.isEmpty())
-      window->grab().save(shots + '/' + ::testing::UnitTest::GetInstance()->current_test_info()->name() + ".png");
+    if (!shots.isEmpty()) window->grab().save(shots + '/' + name + ".png");
   }
 
   [[nodiscard]] Cursor& cursor() const { return window->currentPage().runCursor(); }
@@ -124,9 +128,7 @@ TEST_F(Window, EveryFindingIsInViewOnASmallLaptop) {
     EXPECT_THAT(flawsIn(diagram), ::testing::IsEmpty());
     EXPECT_TRUE(view().rect().contains(view().widgetPoint({diagram.size().width, diagram.size().height}).toPoint()));
     EXPECT_GE((view().widgetPoint({100, 0}) - view().widgetPoint({0, 0})).x(), 85) << "the text is too small";
-    if (const QString shots = qEnvironmentVariable("MEMLANE_SCREENSHOTS"); !shots.isEmpty()) {
-      window->grab().save(shots + '/' + trace.stem().c_str() + ".png");
-    }
+    takeScreenshot(trace.stem().c_str());
   }
 }
 
@@ -166,6 +168,7 @@ TEST_F(Window, TheWheelZoomsFromTheAddressMapToBytes) {
   const QPoint cell = cellOf("*gpuVotes", 0);
   turnWheel(cell, -1);
   ASSERT_NE(view().addressMap(), nullptr);
+  takeScreenshot("map");
   turnWheel({5, 5}, 1);
   turnWheel(cell, 1);
   ASSERT_NE(view().closeup(), nullptr);
@@ -174,6 +177,47 @@ TEST_F(Window, TheWheelZoomsFromTheAddressMapToBytes) {
   turnWheel(corner, 30);
   QTest::mouseClick(&view(), Qt::LeftButton, {}, corner + QPoint(200, 5));
   EXPECT_EQ(cursor().selection().at(0), (layout::Range{view().closeup()->block().address + 4, 4}));
+}
+
+TEST_F(Window, FollowsThreadsAndWarpsAndRecordsABlockInFull) {
+  open(folder.write("a.cu", R"(
+    __global__ void spread(const int* in, int* out) { out[2 * threadIdx.x] = in[threadIdx.x] + 1; }
+    __global__ void count(int* all) { all[blockIdx.x * 1024 + threadIdx.x] = blockIdx.x * 1024 + threadIdx.x; }
+    int main() {
+      int *in, *out, *all;
+      cudaMalloc(&in, 32 * 4), cudaMalloc(&out, 64 * 4), cudaMalloc(&all, 8 << 20);
+      cudaMemset(in, 0, 32 * 4);
+      spread<<<1, 32>>>(in, out);
+      count<<<2048, 1024>>>(all);
+    })"));
+  press(Qt::Key_R, Qt::ControlModifier);
+  cursor().seek(4);
+  const auto choose = [&](const char* mode, int access) {
+    window->findChild<QComboBox*>("threads")->setCurrentText(mode);
+    window->findChild<QSpinBox*>("access")->setValue(access);
+    settle();
+    EXPECT_THAT(flawsIn(*view().diagram()), ::testing::IsEmpty());
+    takeScreenshot(mode);
+    return view().diagram()->caption().subtitle;
+  };
+  choose("Thread grid", 1);
+  EXPECT_THAT(textsOf(view().diagram()->draw(1)), ::testing::Contains("31"));
+  QTest::mouseClick(&view(), Qt::LeftButton, {}, cellOf("*out", 2));
+  EXPECT_EQ(choose("One thread", 2), "Thread 1 of block 0 writes out[2]: access 2 of 2.");
+  EXPECT_THAT(choose("One warp", 1), HasSubstr("reads 4 bytes for each of 32 threads, in 4 sectors"));
+  EXPECT_THAT(choose("One warp", 2), HasSubstr("writes 4 bytes for each of 32 threads, in 8 sectors"));
+
+  cursor().seek(5);
+  EXPECT_THAT(choose("Thread grid", 1), HasSubstr("Only the first accesses"));
+  const auto middle = [&] {
+    return layout::Range{cursor().recording()->history.allocations().back().range.address + (4 * 123456), 4};
+  };
+  cursor().select({middle()});
+  click("Record this block in full");
+  settle();
+  EXPECT_EQ(cursor().step(), 5);
+  EXPECT_EQ(cursor().recording()->history.read(middle(), replay::after(5)).bytes, (trace::Bytes{0x40, 0xe2, 1, 0}));
+  turnWheel(cellOf("*all", 0), 1);
 }
 
 TEST_F(Window, AppliesAFixToATraceAndRunsAgain) {

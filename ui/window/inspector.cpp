@@ -96,6 +96,11 @@ void Inspector::present(const scene::Inspection& inspection) {
     });
     layout->addWidget(link, row, 1, Qt::AlignLeft);
   }
+  if (record_ && inspection.sampledBlockSize != 0) {
+    QAction* again = ui::addAction(*content, "Record this block in full", {},
+                                   [this, size = inspection.sampledBlockSize] { record_(size); });
+    layout->addWidget(buttonFor(again), layout->rowCount(), 0, 1, 2, Qt::AlignLeft);
+  }
   layout->setRowStretch(layout->rowCount(), 1);
   setWidget(content);
   show();

@@ -13,11 +13,15 @@ class Inspector : public QScrollArea {
  public:
   explicit Inspector(Cursor& cursor, QWidget* parent = nullptr);
 
+  /// Offers "Record this block in full" for bytes that were left out. `record` is given the block's size.
+  void offerRecording(std::function<void(std::uint64_t)> record) { record_ = std::move(record); }
+
  private:
   void follow();
   void present(const scene::Inspection& inspection);
 
   Cursor& cursor_;
+  std::function<void(std::uint64_t)> record_;
   LatestJob job_;
 };
 

@@ -103,9 +103,11 @@ QWidget* ProgramPage::makeLeftSide() {
   outputPane->setAutoFillBackground(true);
   options_->setAutoFillBackground(true);
 
+  auto* inspector = new Inspector(runCursor());
+  inspector->offerRecording([this](std::uint64_t size) { run(size); });
   auto* side = new QSplitter(Qt::Vertical);
   side->setHandleWidth(1);
-  for (QWidget* pane : std::initializer_list<QWidget*>{options_, sources_, new Inspector(runCursor()), outputPane})
+  for (QWidget* pane : std::initializer_list<QWidget*>{options_, sources_, inspector, outputPane})
     side->addWidget(pane);
   options_->hide();
   side->setStretchFactor(1, 1);
@@ -217,7 +219,7 @@ void ProgramPage::openSources(const QString& path) {
                       : "Nothing has been built or run yet. Press Run to see this program's memory.");
 }
 
-void ProgramPage::run() {
+void ProgramPage::run(std::uint64_t fullBlockSize) {
   const std::vector<Editor*> editors = sources_->editors();
   if (editors.size() == 1 && options_->request({}).program.empty() && !definesMain(editors.front()->text())) {
     editors.front()->replaceRange(0, editors.front()->length(), withMain(editors.front()->text()).toUtf8());
@@ -240,6 +242,8 @@ void ProgramPage::run() {
   run::Request request = options_->request(compiled);
   request.folder = sources_->folder().toStdString() / request.folder;
   request.deviceMemory = deviceMemory_;
+  request.fullBlockSize = fullBlockSize;
+  stepToKeep_ = fullBlockSize != 0 ? std::optional(runCursor().step()) : std::nullopt;
   options_->remember();
   output_->clear();
   sources_->showErrors({});
@@ -257,7 +261,7 @@ void ProgramPage::showRun(const std::shared_ptr<const scene::Recording>& recordi
     print(qString(history.output()));
     name_ = QFileInfo(qString(history.run().program)).fileName();
   }
-  runCursor().setRecording(recording);
+  runCursor().setRecording(recording, std::exchange(stepToKeep_, {}));
   retitle();
   view_->setPlaceholder("This run has no steps to show.");
   if (const auto& ending = history.ending(); ending && ending->outcome == trace::Outcome::BuildFailed) {

@@ -28,7 +28,8 @@ class ProgramPage : public Page {
   QWidget* makeLeftSide();
   QWidget* makeRightSide();
   void openSources(const QString& path);
-  void run();
+  /// Blocks of `fullBlockSize` bytes are recorded whole, and the cursor then keeps its step.
+  void run(std::uint64_t fullBlockSize = 0);
   void showRun(const std::shared_ptr<const scene::Recording>& recording);
   void showFailure(const QString& message);
   void print(const QString& text);
@@ -38,6 +39,7 @@ class ProgramPage : public Page {
 
   Runner runner_{this};
   QString name_;
+  std::optional<scene::StepIndex> stepToKeep_;
   QString traceBeingOpened_;
   std::uint64_t deviceMemory_ = 0;  ///< of the emulated device that an opened trace ran on
   SourcePane* sources_;

@@ -4,11 +4,13 @@
 #include <QInputDialog>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QToolTip>
 #include <cmath>
 
 #include "ui/paint/fonts.h"
 #include "ui/paint/painter.h"
 #include "ui/window/style.h"
+#include "ui/window/thread_bar.h"
 
 namespace memlane::ui {
 namespace {
@@ -20,7 +22,7 @@ constexpr double kZoomInNotch = 1.25;
 }  // namespace
 
 SceneView::SceneView(Cursor& cursor, QWidget* parent)
-    : QWidget(parent), cursor_(cursor), job_([this](const QString& message) {
+    : QWidget(parent), cursor_(cursor), threads_(new ThreadBar(cursor, this)), job_([this](const QString& message) {
         picture_ = {};
         setPlaceholder("This step cannot be drawn: " + message);
       }) {
@@ -38,6 +40,10 @@ SceneView::SceneView(Cursor& cursor, QWidget* parent)
   connect(&cursor, &Cursor::stepChanged, this, [this] {
     if (depth_ != Depth::Block) view_.chosen.reset();
     rebuild();
+  });
+  connect(threads_, &ThreadBar::focusChanged, this, [this] {
+    placeThreadBar();
+    if (threads_->focus() != view_.threads) rebuild();
   });
   connect(&cursor, &Cursor::timeChanged, this, qOverload<>(&QWidget::update));
   connect(&cursor, &Cursor::selectionChanged, this, &SceneView::bringSelectionIntoView);
@@ -102,6 +108,7 @@ scene::Point SceneView::picturePoint(QPointF point) const {
 
 void SceneView::rebuild() {
   view_.room = room();
+  view_.threads = threads_->focus();
   job_.request([this, recording = cursor_.recording(), hasSteps = cursor_.hasSteps(), step = cursor_.step(),
                 view = view_, depth = depth_, columnsOf = columnsOf_] {
     Picture picture{step};
@@ -227,7 +234,23 @@ void SceneView::paintEvent(QPaintEvent* /*event*/) {
   paintShapes(painter, frame, theme);
 }
 
-void SceneView::resizeEvent(QResizeEvent* /*event*/) { rebuild(); }
+void SceneView::placeThreadBar() {
+  threads_->adjustSize();
+  threads_->move(width() - threads_->width() - static_cast<int>(kMargin * magnification()),
+                 static_cast<int>(kTopMargin) - 4);
+}
+
+void SceneView::resizeEvent(QResizeEvent* /*event*/) {
+  placeThreadBar();
+  rebuild();
+}
+
+bool SceneView::event(QEvent* event) {
+  if (event->type() != QEvent::ToolTip || !cursor_.hasSteps()) return QWidget::event(event);
+  const std::string users = scene::usersText(cursor_.recording()->history.step(cursor_.step()), pointedAt_);
+  QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), qString(users), this);
+  return true;
+}
 
 void SceneView::wheelEvent(QWheelEvent* event) {
   zoom(event->angleDelta().y() / static_cast<double>(QWheelEvent::DefaultDeltasPerStep), event->position());

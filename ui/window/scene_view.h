@@ -10,6 +10,8 @@
 
 namespace memlane::ui {
 
+class ThreadBar;
+
 /// The picture of the cursor's step. The wheel zooms from the address map through the lanes into one block.
 class SceneView : public QWidget {
   Q_OBJECT
@@ -40,6 +42,7 @@ class SceneView : public QWidget {
   void pointedAt(memlane::layout::Range bytes);
 
  protected:
+  bool event(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
@@ -62,6 +65,7 @@ class SceneView : public QWidget {
   };
 
   void addActions();
+  void placeThreadBar();
   void rebuild();
   void show(Picture picture);
   void goTo(Depth depth);
@@ -76,6 +80,7 @@ class SceneView : public QWidget {
   [[nodiscard]] std::optional<layout::Range> bytesAt(QPointF point) const;
 
   Cursor& cursor_;
+  ThreadBar* threads_;
   Picture picture_;
   Depth depth_ = Depth::Lanes;
   scene::View view_;

@@ -1,5 +1,5 @@
 set(lane_loops
-  checks/access_shape.cpp code/decoder.cpp code/lanes.cpp instructions/bit_operations.cpp
+  checks/access_log.cpp checks/access_shape.cpp code/decoder.cpp code/lanes.cpp instructions/bit_operations.cpp
   instructions/comparisons.cpp instructions/conversions.cpp instructions/float_arithmetic.cpp
   instructions/float_values.cpp instructions/integer_arithmetic.cpp instructions/transfers.cpp
   instructions/warp_collectives.cpp)

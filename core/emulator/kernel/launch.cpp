@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "core/emulator/kernel/launch.h"
 
+#include "core/emulator/kernel/checks/access_log.h"
 #include "core/emulator/kernel/checks/verdict.h"
 #include "core/emulator/kernel/code/linker.h"
 #include "core/emulator/kernel/run/device_heap.h"
@@ -37,6 +38,7 @@ LaunchResult Processor::run(const Launch& launch) {
                       std::move(outcome.output),
                       std::move(outcome.errorOutput),
                       std::move(outcome.unsupported)};
+  kernel::addAccesses(result.effects, std::move(observations.accesses), grid);
   if (workspace != nullptr) memory_.release(*workspace);
   return result;
 }

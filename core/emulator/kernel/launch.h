@@ -20,6 +20,7 @@ struct Launch {
   std::uint64_t dynamicSharedBytes = 0;
   std::span<const std::uint8_t> arguments;  ///< Kernel::argumentBytes of them
   bool cooperative = false;
+  bool logsAccesses = false;  ///< into KernelEffects::accesses
   /// Both are optional, and are called on the launching thread, about every 10 ms.
   std::function<bool()> stopRequested;
   std::function<void(std::uint64_t blocksDone, std::uint64_t blocks)> progress;

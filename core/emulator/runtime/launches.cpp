@@ -54,8 +54,8 @@ cudaError_t errorOrStop(const LaunchResult& result) {
   return cudaSuccess;
 }
 
-WorkResult runKernel(trace::CallId call, const Function& function, const LaunchShape& shape,
-                     const trace::Bytes& arguments) {
+WorkResult runKernel(trace::CallId call, Function& function, const LaunchShape& shape, const trace::Bytes& arguments) {
+  constexpr std::uint64_t kLaunchesToLog = 4;
   const Launch launch{
       .kernel = function.kernel,
       .grid = toTrace(shape.grid),
@@ -63,6 +63,7 @@ WorkResult runKernel(trace::CallId call, const Function& function, const LaunchS
       .dynamicSharedBytes = shape.sharedBytes,
       .arguments = arguments,
       .cooperative = shape.cooperative,
+      .logsAccesses = function.launches++ < kLaunchesToLog,
       .stopRequested = record::stopRequested,
       .progress = [&](std::uint64_t done, std::uint64_t all) { record::reportProgress(function.id, done, all); },
   };

@@ -22,6 +22,7 @@ struct Function {
   const Kernel* kernel = nullptr;
   trace::KernelId id = 0;  ///< 0 until its first launch
   std::optional<std::uint64_t> dynamicSharedLimit;
+  std::uint64_t launches = 0;
 
   [[nodiscard]] std::uint64_t mostThreads() const;
   [[nodiscard]] std::uint64_t mostDynamicSharedBytes() const;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "core/emulator/kernel/checks/access_checker.h"
 
+#include "core/emulator/kernel/checks/access_log.h"
 #include "core/emulator/kernel/run/thread_block.h"
 
 namespace memlane::emulator::kernel {
@@ -60,6 +61,7 @@ bool isTolerated(const Incident& incident, std::uint64_t sharedBytes) {
 void Observations::absorb(Observations&& other) {
   servedRegions.merge(other.servedRegions);
   usedByAtomics.insert(usedByAtomics.end(), other.usedByAtomics.begin(), other.usedByAtomics.end());
+  std::ranges::move(other.accesses, std::back_inserter(accesses));
 }
 
 AccessChecker::AccessChecker(Regions& regions) : regions_(regions) {}
@@ -215,6 +217,11 @@ void AccessChecker::checkPadding(Warp& warp, const AccessSite& site, const Acces
     incident.excuse = Incident::Excuse::WholeBlockAccessed;
     warp.block().report(warp, incident);
   });
+}
+
+void AccessChecker::log(Warp& warp, const AccessSite& site, const AccessPart& part) {
+  --warp.accessesToLog();
+  observations_.accesses.push_back(describeAccess(warp, site, part));
 }
 
 void AccessChecker::attachFootprint(Region& region) {

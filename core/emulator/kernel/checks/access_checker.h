@@ -16,6 +16,7 @@ struct Observations {
   std::set<std::pair<std::uint64_t, Address>> servedRegions;  ///< by root: those that were accessed within bounds
   /// Never written when an atomic used them. They stay so until the end, or it would matter which block came first.
   std::vector<layout::Range> usedByAtomics;
+  std::vector<trace::WarpAccess> accesses;
 
   void absorb(Observations&& other);
 };
@@ -33,6 +34,8 @@ class AccessChecker {
     for (; lanes != 0; lanes &= ~part.lanes) {
       if (!repeats(warp, site, lanes, part)) findPart(warp, site, lanes, part);
       if (part.region->bounds.pitch != 0 && !part.stray) checkPadding(warp, site, part);
+      if (warp.accessesToLog() > 0 && part.region->storage == Region::Storage::Block) [[unlikely]]
+        log(warp, site, part);
       visit(part);
     }
     if (failure_ != KernelError::None) fail(warp);
@@ -90,6 +93,7 @@ class AccessChecker {
   void blame(Warp& warp, const AccessSite& site, unsigned lane, AccessPart& part);
   void land(const Incident& incident, AccessPart& part);
   static void checkPadding(Warp& warp, const AccessSite& site, const AccessPart& part);
+  void log(Warp& warp, const AccessSite& site, const AccessPart& part);
   void attachFootprint(Region& region);
   [[noreturn]] void fail(Warp& warp);
 

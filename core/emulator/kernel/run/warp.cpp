@@ -3,6 +3,7 @@
 
 #include <cfenv>
 
+#include "core/emulator/kernel/checks/access_log.h"
 #include "core/emulator/kernel/code/windows.h"
 #include "core/emulator/kernel/run/thread_block.h"
 
@@ -45,6 +46,7 @@ void Warp::start() {
   current_ = {root_.lanes, &root_, routine.ops.data()};
   idle_.assign(1, current_);
   polls_ = turnsAlone_ = 0;
+  accessesToLog_ = accessQuota(block_.grid(), block_.index());
   if (std::exchange(tainted_, false)) localTaints_ = {};
   std::ranges::fill(local_, 0);
   reserveLocal(routine.frameBytes);

@@ -36,6 +36,7 @@ class Warp {
   [[nodiscard]] LaneMask alive() const { return root_.lanes; }
   [[nodiscard]] const LaneTools& tools() const { return tools_; }
   [[nodiscard]] std::vector<Strand>& idleStrands() { return idle_; }
+  [[nodiscard]] std::uint32_t& accessesToLog() { return accessesToLog_; }
 
   // From here on, members are about the strand that is running.
   [[nodiscard]] const Strand& strand() const { return current_; }
@@ -114,6 +115,7 @@ class Warp {
   std::int32_t fuel_ = 0;
   std::uint32_t polls_ = 0;
   std::uint32_t turnsAlone_ = 0;
+  std::uint32_t accessesToLog_ = 0;
 
   Frame root_;
   std::vector<std::unique_ptr<Frame>> frames_;
