@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kMostBytes = 16;
 constexpr std::size_t kMostWrites = 6;
-constexpr std::uint64_t kLargestInFull = std::uint64_t{64} << 20U;
+constexpr std::uint64_t kLargestInFull = std::uint64_t{32} << 20U;
 
 template <class Value>
 Value readAs(const trace::Bytes& bytes) {

@@ -6,6 +6,7 @@
 #include <QElapsedTimer>
 #include <QLoggingCategory>
 #include <QProcess>
+#include <ctime>
 #include <random>
 
 #include "core/run/run.h"
@@ -18,6 +19,33 @@ namespace {
 using namespace memlane;
 
 constexpr int kFrames = 600;
+
+/// Processor time is given too, since elapsed time on a busy machine is mostly waiting.
+class Times {
+ public:
+  void take(const std::function<void()>& work) {
+    const std::clock_t start = std::clock();
+    QElapsedTimer timer;
+    timer.start();
+    work();
+    elapsed_.push_back(static_cast<double>(timer.nsecsElapsed()) / 1e6);
+    processor_.push_back(1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+  }
+
+  void print(std::string_view name) {
+    fmt::print("{:<42} elapsed {}   CPU {}\n", name, summary(elapsed_), summary(processor_));
+  }
+
+ private:
+  static std::string summary(std::vector<double>& times) {
+    std::ranges::sort(times);
+    return fmt::format("{:6.2f} {:6.2f} {:6.2f}", times[times.size() / 2], times[times.size() * 99 / 100],
+                       times.back());
+  }
+
+  std::vector<double> elapsed_;
+  std::vector<double> processor_;
+};
 
 class Stand {
  public:
@@ -41,17 +69,14 @@ class Stand {
   }
 
   void measure(std::string_view name, int count, const std::function<void(int)>& change) const {
-    std::vector<double> times;
+    Times times;
     for (int i = 0; i < count; ++i) {
-      QElapsedTimer timer;
-      timer.start();
-      change(i);
-      settle();
-      times.push_back(static_cast<double>(timer.nsecsElapsed()) / 1e6);
+      times.take([&] {
+        change(i);
+        settle();
+      });
     }
-    std::ranges::sort(times);
-    fmt::print("{:<44} median {:6.2f} ms   99th percentile {:6.2f} ms   worst {:6.2f} ms\n", name, times[count / 2],
-               times[count * 99 / 100], times.back());
+    times.print(name);
   }
 
   void measurePlaying(std::string_view name) const {
@@ -81,7 +106,7 @@ void measureZooming(const Stand& stand) {
   });
 }
 
-/// In a process of its own, which prints its peak memory once the first picture is on the screen.
+/// In a process of its own, which prints what it has used once the first picture is on the screen.
 void measureOpening(std::string_view name, const std::filesystem::path& trace) {
   std::vector<qint64> times;
   std::string peak;
@@ -96,7 +121,7 @@ void measureOpening(std::string_view name, const std::filesystem::path& trace) {
     process.waitForFinished();
   }
   std::ranges::sort(times);
-  fmt::print("{:<44} median {:6} ms   peak memory {} MB\n", name, times[times.size() / 2], peak);
+  fmt::print("{:<42} elapsed {} ms, {}\n", name, times[times.size() / 2], peak);
 }
 
 }  // namespace
@@ -111,7 +136,8 @@ int main(int argc, char** argv) {
     const Stand stand(argv[1]);
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    fmt::print("{}", usage.ru_maxrss * 1024 / 1'000'000);
+    fmt::print("CPU {} ms, peak memory {} MB", 1000 * std::clock() / CLOCKS_PER_SEC,
+               usage.ru_maxrss * 1024 / 1'000'000);
     return std::fflush(stdout);
   }
   const auto record = [&](const std::string& program) {
@@ -126,6 +152,7 @@ int main(int argc, char** argv) {
   const std::filesystem::path steps = record("steps");
   measureOpening("start to first picture", copy);
   measureOpening("start to first picture, a million steps", steps);
+  fmt::print("Milliseconds: median, 99th percentile, worst\n");
   Stand(copy).measurePlaying("frame, a copy playing");
   measureZooming(Stand(record("huge")));
   Stand(blocks).measurePlaying("frame, a copy among 10,000 live blocks");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/emulator/kernel/checks/access.h"
+#include "core/trace/records.h"
 
 namespace memlane::emulator::kernel {
 
