@@ -80,7 +80,7 @@ void AddressMap::addStrip(const Stage& stage, const Blocks& blocks, Rect rect, c
                      std::max(std::round(static_cast<double>(block->range.size) * scale), 1.0), rect.height};
     const bool marked =
         std::ranges::any_of(stage.marks(), [&](const Mark& mark) { return touches(mark.region, block->range); });
-    const Tone markTone = stage.finding() != nullptr ? Tone::Wrong : Tone::Moving;
+    const Tone markTone = stage.showsMistake() ? Tone::Wrong : Tone::Moving;
     const bool thin = place.width < 4;
     // Blocks too thin to tell apart become one bar.
     if (auto* bar = last != 0 ? std::get_if<Panel>(&shapes_[last]) : nullptr;

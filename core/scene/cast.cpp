@@ -62,10 +62,10 @@ class Casting {
   static std::tuple<int, std::uint64_t, std::uint64_t> orderOf(const replay::Block& block) {
     if (const trace::Variable* variable = block.variable) {
       const int frame = block.kind == MemoryKind::Global ? std::numeric_limits<int>::min() : -block.frame;
-      return {frame, variable->declared.line, variable->declared.column};
+      return {frame, (std::uint64_t{variable->declared.line} << 32U) | variable->declared.column, block.range.address};
     }
     if (block.allocation == nullptr) return {1, 0, 0};
-    return {block.allocation->symbol ? -1 : 0, block.allocation->from.step, 0};
+    return {block.allocation->symbol ? -1 : 0, block.allocation->from.step, block.range.address};
   }
   static std::tuple<int, std::uint64_t, std::uint64_t> orderOf(const Item& item) {
     return item.kind == Item::Kind::Kernel ? std::tuple(-2, 0UL, 0UL) : orderOf(item.block);
@@ -102,7 +102,7 @@ class Casting {
   Item* touch(Address address) { return raise(address, Rank::Touched); }
 
   void addSubjects() {
-    if (stage_.finding() == nullptr) return;
+    if (!stage_.showsMistake()) return;
     for (const Address subject : stage_.finding()->subjects) {
       const replay::Block* block = stage_.blockAt(subject);
       const auto twins = std::ranges::count_if(

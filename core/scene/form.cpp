@@ -48,7 +48,7 @@ Form declaredForm(const replay::History& history, const replay::Block& block) {
   const trace::TypeId declared = unwrapped(history, block.type);
   setElement(form, history, replay::innermostElement(history, declared));
   std::vector<std::uint64_t> counts;
-  if (block.variable == nullptr) counts.push_back(0);
+  if (history.type(declared).size != block.range.size) counts.push_back(0);  // several of that type
   for (const trace::Type* type = &history.type(declared); type->kind == TypeKind::Array && counts.size() < 8;
        type = &history.type(type->target)) {
     counts.push_back(type->count);

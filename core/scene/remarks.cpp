@@ -109,7 +109,7 @@ class Remarker {
       add(Tone::Wrong, fmt::format("rows {} {} apart, not {}", verb, sizeText(side.pitch), sizeText(form.pitch)));
     } else if (side.rowCount() == 1 && form.padded() && side.width > form.width && side.width != block_.size) {
       add(Tone::Wrong, fmt::format("{} in one piece, but the rows lie {} apart", verb, sizeText(form.pitch)));
-    } else if (stage_.finding() != nullptr && side.address == block_.address && side.span().size < block_.size &&
+    } else if (stage_.showsMistake() && side.address == block_.address && side.span().size < block_.size &&
                item_.kind == Item::Kind::Live && stage_.step().succeeded()) {
       const bool rows = side.rowCount() > 1 && form.hasRows();
       const std::uint64_t whole = rows ? form.width : block_.size;

@@ -77,7 +77,7 @@ class Table {
     if (!form_.hasRows()) return false;
     const Region* side = copied();
     if (workshop_.detail.trueScale && form_.padded()) return true;
-    if (side == nullptr || workshop_.stage.finding() == nullptr) return false;
+    if (side == nullptr || !workshop_.stage.showsMistake()) return false;
     return side->rowCount() > 1 ? side->pitch != form_.pitch : form_.padded();
   }
 

@@ -101,7 +101,7 @@ void FindingCard::showFinding(const scene::Recording& recording) {
   constexpr std::size_t kMostNotes = 3;
   const bool isError = finding_->severity == rules::Severity::Error;
   const bool isHere = finding_->step == cursor_.step();
-  setRole(*this, !isHere ? "elsewhere" : isError ? "error" : "warning");
+  setRole(*this, !isHere || finding_->severity == rules::Severity::Note ? "elsewhere" : isError ? "error" : "warning");
   show_->defaultAction()->setText(isHere ? "Play it again" : QString("Go to step %1").arg(finding_->step + 1));
   show_->setAccessibleName(show_->text());
   badge_->setPixmap(

@@ -48,7 +48,7 @@ QToolButton[role=round] { background: @accent; border: none; border-radius: 17px
 QToolButton[role=link] { border: none; background: none; padding: 0; color: @accent; font-size: 12px; }
 QToolButton[role=link]:focus, QToolButton[role=link]:hover { text-decoration: underline; }
 QToolButton::menu-indicator { image: none; }
-QLineEdit, QAbstractSpinBox, QPlainTextEdit[role=field] { border: 1px solid @border; border-radius: 6px; padding: 4px 6px; background: @card; }
+QLineEdit, QPlainTextEdit[role=field] { border: 1px solid @border; border-radius: 6px; padding: 4px 6px; background: @card; }
 QPlainTextEdit, QScrollArea, QTabWidget::pane { border: none; background: @card; }
 QTabBar::tab { background: @card; color: @muted; padding: 6px 12px; border-bottom: 2px solid @card; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
