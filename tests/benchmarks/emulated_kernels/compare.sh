@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Whole runs on the emulated device with every check on, beside Oclgrind on the same kernels and cores; then the same at
-# ten times the work. Oclgrind takes about a minute and a half on two cores; PEER=no leaves it out.
+# ten times the work. Oclgrind takes about two minutes of CPU time; PEER=no leaves it out.
 set -euo pipefail
 
 here=$(dirname "$(readlink -f "$0")")
