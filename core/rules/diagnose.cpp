@@ -58,9 +58,8 @@ class Examiner {
  private:
   void examine(StepIndex index) {
     const replay::Step& step = history_.step(index);
-    if (step.as<trace::Allocate>() != nullptr && step.succeeded()) {
-      ledger_.forget({step.result->address, step.as<trace::Allocate>()->width});
-    }
+    if (step.as<trace::Allocate>() != nullptr && step.succeeded())
+      startAfresh(*step.as<trace::Allocate>(), step.result->address);
     const Inquiry inquiry(program_, index);
     std::optional<Ledger::Entry> entry = isStickyError(step) && stickyCause_ ? stickyCause_ : judge(inquiry);
     if (isStickyError(step)) noteStickyError(inquiry, entry);
@@ -69,6 +68,16 @@ class Examiner {
     if (!entry && !ledger_.empty()) entry = spoiledInput(history_, index, ledger_);
     if (!entry) return;
     for (const Harm& harm : harmDoneBy(history_, index)) ledger_.addHarm(*entry, harm);
+  }
+
+  /// A new block, and the pointer that now leads to it, are free of what went wrong there before.
+  void startAfresh(const trace::Allocate& request, Address address) {
+    ledger_.forget({address, request.width});
+    const Range holder{request.holder, request.holder != 0 ? sizeof(Address) : 0};
+    const auto cause = ledger_.causeOf({Harm::Kind::Contents, holder});
+    if (!cause) return;
+    if (cause == ledger_.causeOf({Harm::Kind::Contents, kNullPage})) ledger_.forget(kNullPage);
+    ledger_.forget(holder);
   }
 
   /// Most passes of a long loop are not captured. They share the verdict on their site, or are judged if they show

@@ -65,7 +65,9 @@ void Ledger::addHarm(Entry entry, Harm harm) {
 }
 
 void Ledger::forget(Range range) {
-  std::erase_if(harms_, [&](const auto& each) { return each.first.range.overlaps(range); });
+  std::erase_if(harms_, [&](const auto& each) {
+    return each.first.kind != Harm::Kind::Host && each.first.range.overlaps(range);
+  });
 }
 
 std::optional<Ledger::Entry> Ledger::causeOf(Harm harm) const {

@@ -15,7 +15,7 @@ class Ledger {
   void addSymptom(Entry entry, Note note, Severity severity);
 
   void addHarm(Entry entry, Harm harm);
-  /// A new block starts afresh.
+
   void forget(Range range);
   [[nodiscard]] std::optional<Entry> causeOf(Harm harm) const;
   [[nodiscard]] bool empty() const { return claims_.empty(); }

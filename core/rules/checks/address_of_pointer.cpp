@@ -29,6 +29,7 @@ bool meansThePointee(const Inquiry& inquiry, const Use& use, const Pointer& poin
     return inquiry.step().failed() || !inquiry.step().result;
   }
   if (isPointerTable(inquiry, use) && !use.text.bare().text.starts_with('&')) return false;
+  if (otherHoldsPointers && inquiry.type(other->element).name == inquiry.type(pointer.type).name) return false;
   const bool isLone = inquiry.type(use.block->type).kind == TypeKind::Pointer || pointer.inLibraryClass;
   if (isLone && (use.overruns() || use.region.byteCount() < sizeof(Address))) return true;
   if (other == nullptr || otherHoldsPointers) return false;

@@ -316,3 +316,18 @@ SCENARIO(hostPointerMadeByCudaMalloc) {
   cudaMemcpy(result, d, 64, cudaMemcpyDeviceToHost);  // finds copy-direction: result
   printf("%g\n", result[0]);
 }
+
+SCENARIO(mistakeAfterAHandledFailure) {
+  float host[16] = {}, *d;
+  if (cudaMalloc(&d, size_t(1) << 45) != cudaSuccess) cudaMalloc(&d, sizeof host);
+  cudaMemcpy(d, host, sizeof host, cudaMemcpyHostToDevice);
+  cudaMemcpy(d + 8, host, sizeof host, cudaMemcpyHostToDevice);  // finds copy-overrun: d
+  cudaFree(d);
+}
+
+SCENARIO(pointerSentOnPurposeWithTooManyBytes) {
+  float *row, **table;
+  cudaMalloc(&row, 64);
+  cudaMalloc(&table, 4 * sizeof(float*));
+  cudaMemcpy(table, &row, 4 * sizeof(float*), cudaMemcpyHostToDevice);  // finds copy-overrun: row
+}
