@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include <set>
 
@@ -13,6 +14,15 @@ namespace {
 void requireLessonName(const std::filesystem::path& output) {
   if (output.extension() != lessons::kExtension)
     throw run::RequestError(fmt::format("the name of {} must end in {}", output.string(), lessons::kExtension));
+}
+
+/// Clusters often lift the limit, and a lesson on stack overflow would then have none to show.
+void takeUsualStackLimit() {
+  constexpr rlim_t kUsual = 8U << 20U;
+  rlimit limit{};
+  ::getrlimit(RLIMIT_STACK, &limit);
+  limit.rlim_cur = std::min(limit.rlim_max, kUsual);
+  ::setrlimit(RLIMIT_STACK, &limit);
 }
 
 }  // namespace
@@ -37,6 +47,7 @@ int listLessons() {
 int recordLesson(const std::filesystem::path& source, std::filesystem::path output) {
   if (output.empty()) output = std::filesystem::path(source).replace_extension(lessons::kExtension);
   requireLessonName(output);
+  takeUsualStackLimit();
   lessons::writeCourse(output, lessons::recordLesson(source), trace::OutputFile::Readers::Anyone);
   return 0;
 }

@@ -33,6 +33,7 @@ const rules::Finding* Slide::mistake() const {
 Slide Slide::asQuestion() const {
   Slide question = *this;
   question.caption = "What will the marked line do to memory?";
+  question.question.clear();
   question.asks = true;
   return question;
 }

@@ -16,6 +16,7 @@ struct Slide {
   Picture picture = Picture::Lanes;
   std::vector<std::string> blocks;          ///< the only ones to show; empty to let the step choose
   std::vector<std::uint32_t> changedLines;  ///< of the first source
+  std::string question;  ///< that the caption answers, for a page that is read without the slide before it
 
   /// The error or warning of this step, unless the slide asks.
   [[nodiscard]] const rules::Finding* mistake() const;

@@ -73,7 +73,7 @@ Figure::Figure(Slide slide, const Layout& layout, const Measurer& measurer)
     selection_.push_back(bytesNamed(*slide_.recording, slide_.step, name));
   layout.aspect ? layOutSlide(layout) : layOutPage(layout);
   pinCallouts(layout);
-  std::vector<std::string> words{layout.title, slide_.caption};
+  std::vector<std::string> words{layout.title, slide_.question, slide_.caption};
   if (!slide_.asks) words.push_back(diagram_ ? descriptionOf(*diagram_) : own_.title);
   for (const Callout& callout : layout.callouts) words.push_back(callout.block + ": " + callout.text);
   std::erase(words, "");
@@ -117,6 +117,7 @@ Scene Figure::heading(const Layout& layout, double width) const {
   } else if (!slide_.caption.empty()) {
     if (!layout.aspect || !layout.title.empty())
       add(layout.title.empty() ? slide_.topic : layout.title, Font::Title, Tone::Text);
+    if (!layout.aspect) add(slide_.question, Font::Heading, Tone::Host);
     add(slide_.caption, Font::Heading, slide_.asks ? Tone::Host : Tone::Text);
   } else if (layout.aspect) {
     add(layout.title.empty() ? own_.title : layout.title, Font::Heading, Tone::Text);
@@ -191,16 +192,17 @@ void Figure::layOutPage(const Layout& layout) {
   frame_.size = {std::ceil(size.width + (2 * margin)), std::ceil(flow.next.y + (margin / 2))};
 }
 
-/// Makes the picture narrower by leaving out what matters least: bystanders and the kernel's arguments, and then
-/// small variables that the step does not touch. False if there is nothing more to leave out.
+/// Makes the picture narrower by leaving out what matters least: bystanders and the kernel's arguments, then
+/// small variables that the step does not touch, then all but a gauge. False if there is nothing more to leave out.
 bool Figure::leaveSomeOut() {
   if (!diagram_) return false;
   const auto isBystander = [](const Item& item) { return item.rank == Rank::Rest || item.kind == Item::Kind::Kernel; };
   const auto isAside = [](const Item& item) {
     return item.block.variable != nullptr && item.block.range.size <= sizeof(Address) && item.marks.empty();
   };
+  const auto isNoGauge = [](const Item& item) { return item.kind != Item::Kind::Gauge; };
   const std::vector<Box>& boxes = diagram_->arrangement().boxes;
-  for (const auto goes : {+isBystander, +isAside}) {
+  for (const auto goes : {+isBystander, +isAside, +isNoGauge}) {
     std::vector<Address> kept;
     for (const Box& box : boxes) {
       if (!goes(*box.item)) kept.push_back(box.item->block.range.address);
@@ -283,8 +285,8 @@ Scene Figure::at(double time) const {
 }
 
 Scene Figure::pictureAlone() const {
-  return {diagram_ ? diagram_->size() : Size{size().width - (2 * corner_.x), kChartHeight}, picture(1),
-          frame_.description};
+  const Size inner = diagram_ ? diagram_->size() : Size{size().width - (2 * corner_.x), kChartHeight};
+  return {{inner.width + 2, inner.height + 2}, picture(1), frame_.description};
 }
 
 double Figure::seconds() const {

@@ -77,6 +77,12 @@ std::vector<std::size_t> wantedLines(const Slide& slide, trace::Location place, 
   return wanted;
 }
 
+void addMark(Shapes& shapes, Rect row, Tone tone, bool isStep, const Measurer& measurer) {
+  shapes.emplace_back(Panel{row, tone, Fill::Soft, Stroke::None});
+  shapes.emplace_back(
+      measurer.label({kGutter - 9, row.centre().y}, isStep ? ">" : "+", Font::Name, tone, Align::Centre));
+}
+
 }  // namespace
 
 Listing listingOf(const Slide& slide, std::size_t mostLines, double width, const Measurer& measurer) {
@@ -94,6 +100,7 @@ Listing listingOf(const Slide& slide, std::size_t mostLines, double width, const
   Shapes& shapes = listing.scene.shapes;
   shapes.emplace_back(Panel{.rect = {0, 0, width, listing.scene.size.height}, .radius = 6});
   const bool isMistake = slide.mistake() != nullptr;
+  const Tone stepTone = isMistake ? Tone::Wrong : Tone::Moving;
   Rect row{2, kInset, width - 3, kListingLineHeight};
   Shapes breaks;  // where lines are left out
   std::size_t previous = 0;
@@ -105,12 +112,7 @@ Listing listingOf(const Slide& slide, std::size_t mostLines, double width, const
       breaks.emplace_back(Line{{{row.x, row.y}, {row.right(), row.y}}, Tone::Faint, Stroke::Dotted});
     previous = line;
     if (line == place.line) listing.markedY = row.y;
-    if (isChanged || isMarked) {
-      const Tone mark = isMistake ? Tone::Wrong : Tone::Moving;
-      shapes.emplace_back(Panel{row, isChanged ? Tone::Device : mark, Fill::Soft, Stroke::None});
-      shapes.emplace_back(measurer.label({kGutter - 9, y}, isMarked ? ">" : "+", Font::Name,
-                                         isChanged ? Tone::Device : mark, Align::Centre));
-    }
+    if (isChanged || isMarked) addMark(shapes, row, isChanged ? Tone::Device : stepTone, isMarked, measurer);
     shapes.emplace_back(measurer.label({kGutter - 17, y}, std::to_string(line), Font::Code, Tone::Muted, Align::Right));
     // Spaces become distance, which no renderer can collapse.
     if (const std::size_t start = indentOf(lines[line]); start != std::string::npos) {

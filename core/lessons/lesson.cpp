@@ -36,11 +36,13 @@ Course decode(std::span<const std::uint8_t> file) {
 void addSlides(std::vector<figure::Slide>& slides, const Lesson& lesson, const Version& version) {
   const auto recording = recordingOf(version);
   const std::string topic = version.name.empty() ? lesson.title : lesson.title + " · " + version.name;
+  std::string question;
   for (const Caption& caption : version.captions) {
     if (caption.step >= recording->history.stepCount())
       throw std::runtime_error(fmt::format("the lesson \"{}\" has a caption for a step that it lacks", lesson.title));
     slides.push_back({recording, caption.step, topic, caption.text, caption.asks, caption.picture, caption.blocks,
-                      version.changedLines});
+                      version.changedLines, caption.asks ? "" : question});
+    question = caption.asks ? caption.text : "";
   }
 }
 

@@ -5,26 +5,27 @@
 
 #define N (8 << 20)
 
-//: Ask: This function keeps the host's copy in a local array. Where will that go?
-//: Say: On the stack, which is far smaller. The program crashes before it copies anything.
-void download(const double* from) {
+double* gpu;
+
+//: Ask: A local array lives on the stack. Will one of {sizeof v} fit there?
+//: Say: No: the stack is far smaller. The program crashes before it copies anything.
+void download() {
 #ifndef FIXED
   double v[N];
 #else
   double* v = (double*)malloc(N * sizeof(double));
 #endif
   //: Fixed: malloc takes the {bytes} from the heap, which has room. The stack holds only a pointer.
-  cudaMemcpy(v, from, N * sizeof(double), cudaMemcpyDeviceToHost);
+  cudaMemcpy(v, gpu, N * sizeof(double), cudaMemcpyDeviceToHost);
 #ifdef FIXED
   free(v);
 #endif
 }
 
 int main() {
-  double* gpu;
   cudaMalloc(&gpu, N * sizeof(double));
   //: The device has no trouble with a block of {bytes}.
   cudaMemset(gpu, 0, N * sizeof(double));
-  download(gpu);
+  download();
   cudaFree(gpu);
 }

@@ -99,6 +99,10 @@ TEST(Questions, GiveNothingAway) {
   EXPECT_THAT(textsOf(lesson("memset-bytes"), "worksheet: yes"), Not(Contains(HasSubstr("16843009"))));
 }
 
+TEST(Questions, StandAboveTheirAnswersOnAPage) {
+  EXPECT_THAT(textsOf(lesson("memset-bytes"), ""), Contains("What will each int hold after this?"));
+}
+
 TEST(Questions, ComeBeforeARunsMistakes) {
   const Deck run = wrongRunOf("bytes-and-elements");
   const auto [slides, start] = run.talk(run.keySlide());

@@ -39,7 +39,7 @@ TEST_F(LessonFile, ThatIsCutDamagedOrNewerSaysSo) {
                 ThrowsMessage<std::runtime_error>(HasSubstr(cause)));
   };
   refuses("", "not a memlane lesson");
-  refuses(std::string(stored).replace(12, 1, "\x63"), "version 99, which needs a newer memlane");
+  refuses(std::string(stored).replace(12, 1, 1, 99), "version 99, which needs a newer memlane");
   std::mt19937 random(7);
   for (int round = 0; round < 50; ++round) {
     const std::size_t place = 20 + (random() % (stored.size() - 20));

@@ -39,6 +39,7 @@ class Palette {
     constexpr std::size_t kExactColours = 24;
     constexpr int kClose = 300;
     std::vector<std::pair<std::size_t, QRgb>> ranked;
+    ranked.reserve(tallies_.size());
     for (const auto& [colour, tally] : tallies_) ranked.emplace_back(tally, colour);
     std::ranges::sort(ranked, std::greater{});
     std::vector<std::uint8_t> bytes;
