@@ -93,9 +93,8 @@ class Arranger {
   /// A pointer or a number says all that it has to say in a chip, so that it looks the same from step to step.
   [[nodiscard]] Detail detailFor(const Item& item, const Level& level, std::size_t columns) const {
     if (isScalar(item) && !item.isSubject && item.extent == item.block.range && item.remarks.empty()) return {};
-    if (item.rank == Rank::Touched && !item.isAside &&
-        !(item.isSubject && !item.block.reachable && stage_.copy() == nullptr))
-      return {level.touchedRows, columns, trueScale_};
+    const bool isLeaked = item.isSubject && !item.block.reachable && stage_.copy() == nullptr;
+    if (item.rank == Rank::Touched && !item.isAside && !isLeaked) return {level.touchedRows, columns, trueScale_};
     const std::size_t rows =
         item.rank == Rank::Rest ? level.restRows : std::max<std::size_t>(level.nearRows, item.isSubject ? 3 : 0);
     const bool fitsOneRow = item.block.range.size / item.form.elementSize <= std::min<std::size_t>(columns, 8);

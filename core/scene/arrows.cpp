@@ -182,6 +182,7 @@ void clearGutter(Arrangement& arrangement, const std::vector<Point>& path) {
 Router routerFor(const Arrangement& arrangement, const std::vector<Request>& requests) {
   std::vector<Rect> obstacles;
   std::vector<double> levels;
+  obstacles.reserve(arrangement.boxes.size() + arrangement.labels.size());
   for (const Box& box : arrangement.boxes) obstacles.push_back(box.bounds);
   for (const Label& label : arrangement.labels) obstacles.push_back(label.rect);
   for (const Request& request : requests) {

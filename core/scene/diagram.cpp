@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <ranges>
 
 namespace memlane::scene {
 namespace {
@@ -240,9 +241,9 @@ Shapes Diagram::draw(double time, const std::vector<Range>& selection) const {
   Shapes shapes = arrangement_.lanes;
   shapes.insert(shapes.end(), arrangement_.labels.begin(), arrangement_.labels.end());
   for (const Box& box : arrangement_.boxes) BoxDrawing(stage_, box, motion, measurer_).drawInto(shapes, selection);
-  for (auto arrow = arrows_.rbegin(); arrow != arrows_.rend(); ++arrow) {
-    const Phase phase = arrow->cell != nullptr ? motion.phaseOf(arrow->cell->bytes) : Phase::After;
-    append(shapes, arrow->shapes.at(static_cast<std::size_t>(phase)));
+  for (const Arrow& arrow : std::views::reverse(arrows_)) {
+    const Phase phase = arrow.cell != nullptr ? motion.phaseOf(arrow.cell->bytes) : Phase::After;
+    append(shapes, arrow.shapes.at(static_cast<std::size_t>(phase)));
   }
   motion.drawFlight(shapes, arrangement_, measurer_);
   return shapes;

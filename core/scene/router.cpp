@@ -98,56 +98,84 @@ void Router::occupy(int node, Axis axis, int bundle) {
   }
 }
 
-// A* over states that are a node and the axis by which it was reached.
-std::vector<Point> Router::route(const std::vector<Port>& starts, const std::vector<Port>& ends, int bundle) {
-  const int goal = 2 * static_cast<int>(nodes_.size());
-  std::vector<double> costs(goal + 1, kNever);
-  std::vector<int> previous(goal + 1, -1);
-  std::priority_queue<std::pair<double, int>, std::vector<std::pair<double, int>>, std::greater<>> open;
-  std::vector<int> endNodes;
-  for (const Port& end : ends) endNodes.push_back(nodeOf(end));
-  const auto estimate = [&](int state) {
-    double least = state == goal ? 0 : kNever;
-    for (std::size_t i = 0; i < ends.size() && state != goal; ++i) {
-      const Point away = pointOf(endNodes[i]) - pointOf(state / 2);
-      least = std::min(least, std::abs(away.x) + std::abs(away.y) + (away.y != 0 ? kBendCost : 0) + ends[i].penalty);
+/// A* over states that are a node and the axis by which it was reached.
+class Router::Search {
+ public:
+  Search(const Router& router, const std::vector<Port>& ends, int bundle)
+      : router_(router),
+        bundle_(bundle),
+        goal_(2 * static_cast<int>(router.nodes_.size())),
+        costs_(goal_ + 1, kNever),
+        previous_(goal_ + 1, -1) {
+    for (const Port& end : ends) ends_.emplace_back(router.nodeOf(end), end.penalty);
+  }
+
+  /// The states of the cheapest way, from its end back to its start.
+  std::vector<int> run(const std::vector<Port>& starts) {
+    for (const Port& start : starts) reach((2 * router_.nodeOf(start)) + Level, -1, start.penalty);
+    while (!open_.empty() && open_.top().second != goal_) {
+      const auto [priority, state] = open_.top();
+      open_.pop();
+      if (priority <= costs_[state] + estimate(state)) expand(state);
+    }
+    std::vector<int> states;
+    for (int state = previous_[goal_]; state >= 0; state = previous_[state]) states.push_back(state);
+    return states;
+  }
+
+ private:
+  [[nodiscard]] double estimate(int state) const {
+    if (state == goal_) return 0;
+    double least = kNever;
+    for (const auto& [node, penalty] : ends_) {
+      const Point away = router_.pointOf(node) - router_.pointOf(state / 2);
+      least = std::min(least, std::abs(away.x) + std::abs(away.y) + (away.y != 0 ? kBendCost : 0) + penalty);
     }
     return least;
-  };
-  const auto reach = [&](int state, int from, double cost) {
-    if (cost >= costs[state]) return;
-    costs[state] = cost;
-    previous[state] = from;
-    open.emplace(cost + estimate(state), state);
-  };
-  for (const Port& start : starts) reach((2 * nodeOf(start)) + Level, -1, start.penalty);
+  }
 
-  while (!open.empty() && open.top().second != goal) {
-    const auto [priority, state] = open.top();
-    open.pop();
-    if (priority > costs[state] + estimate(state)) continue;
+  void reach(int state, int from, double cost) {
+    if (cost >= costs_[state]) return;
+    costs_[state] = cost;
+    previous_[state] = from;
+    open_.emplace(cost + estimate(state), state);
+  }
+
+  void expand(int state) {
     const int node = state / 2;
-    for (std::size_t i = 0; i < ends.size(); ++i) {
-      if (endNodes[i] == node)
-        reach(goal, state, costs[state] + ends[i].penalty + (state % 2 == Upright ? kBendCost : 0));
+    const int columns = router_.columns_;
+    const auto facing = [&](Axis axis) { return costs_[state] + (state % 2 != axis ? kBendCost : 0); };
+    for (const auto& [end, penalty] : ends_) {
+      if (end == node) reach(goal_, state, facing(Level) + penalty);
     }
-    for (const int next : {node - 1, node + 1, node - columns_, node + columns_}) {
+    for (const int next : {node - 1, node + 1, node - columns, node + columns}) {
       const Axis axis = std::abs(next - node) == 1 ? Level : Upright;
-      if (next < 0 || 2 * next >= goal || (axis == Level && next / columns_ != node / columns_)) continue;
-      reach((2 * next) + axis, state,
-            costs[state] + costOf(node, next, axis, bundle) + (state % 2 != axis ? kBendCost : 0));
+      if (next < 0 || 2 * next >= goal_ || (axis == Level && next / columns != node / columns)) continue;
+      reach((2 * next) + axis, state, facing(axis) + router_.costOf(node, next, axis, bundle_));
     }
   }
-  if (previous[goal] < 0) return {};
 
-  std::vector<Point> path{ends[std::ranges::find(endNodes, previous[goal] / 2) - endNodes.begin()].point};
-  int first = 0;
-  for (int state = previous[goal]; state >= 0; state = previous[state]) {
-    first = state / 2;
-    occupy(first, static_cast<Axis>(state % 2), bundle);
-    path.push_back(pointOf(first));
+  const Router& router_;
+  int bundle_;
+  int goal_;
+  std::vector<std::pair<int, double>> ends_;  ///< nodes and penalties
+  std::vector<double> costs_;
+  std::vector<int> previous_;
+  std::priority_queue<std::pair<double, int>, std::vector<std::pair<double, int>>, std::greater<>> open_;
+};
+
+std::vector<Point> Router::route(const std::vector<Port>& starts, const std::vector<Port>& ends, int bundle) {
+  const std::vector<int> states = Search(*this, ends, bundle).run(starts);
+  if (states.empty()) return {};
+  const auto pointAt = [&](const std::vector<Port>& ports, int state) {
+    return std::ranges::find(ports, state / 2, [&](const Port& port) { return nodeOf(port); })->point;
+  };
+  std::vector<Point> path{pointAt(ends, states.front())};
+  for (const int state : states) {
+    occupy(state / 2, static_cast<Axis>(state % 2), bundle);
+    path.push_back(pointOf(state / 2));
   }
-  path.push_back(std::ranges::find(starts, first, [&](const Port& port) { return nodeOf(port); })->point);
+  path.push_back(pointAt(starts, states.back()));
   std::ranges::reverse(path);
   return corners(path);
 }

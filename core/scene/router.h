@@ -26,6 +26,7 @@ class Router {
   void avoidUpright(double x);
 
  private:
+  class Search;
   enum Axis : std::uint8_t { Level, Upright };
   struct Node {
     bool blocked = false;

@@ -107,6 +107,7 @@ class ShapePainter {
   void operator()(const Line& line) {
     const QColor colour = line.tone == Tone::Card ? theme_.card() : theme_.line(line.tone);
     std::vector<QPointF> points;
+    points.reserve(line.points.size());
     for (const Point point : line.points) points.push_back(qPoint(point));
     painter_.setOpacity(line.opacity);
     painter_.setRenderHint(QPainter::Antialiasing);

@@ -66,7 +66,7 @@ void Cursor::stepBack() { seek(std::max<scene::StepIndex>(step_, 1) - 1); }
 
 void Cursor::nextFinding() {
   if (!hasSteps() || recording_->diagnosis.findings.empty()) return;
-  const auto ahead = [&](const rules::Finding& finding) { return scene::StepIndex(finding.step - step_ - 1); };
+  const auto ahead = [&](const rules::Finding& finding) { return finding.step - step_ - 1; };
   animate(std::ranges::min_element(recording_->diagnosis.findings, {}, ahead)->step);
 }
 

@@ -73,7 +73,8 @@ void Runner::open(const std::filesystem::path& trace) {
 void Runner::run(run::Request request, std::vector<Text> texts) {
   const auto print = [this, id = request_ + 1, total = std::make_shared<std::size_t>()](std::string_view text) {
     constexpr std::size_t kMostWhileRunning = std::size_t{256} << 10U;  // a flood must not drown the UI thread
-    if ((*total += text.size()) <= kMostWhileRunning) post(id, [this, copy = qString(text)] { Q_EMIT printed(copy); });
+    *total += text.size();
+    if (*total <= kMostWhileRunning) post(id, [this, copy = qString(text)] { Q_EMIT printed(copy); });
   };
   request.onOutput = request.onBuildOutput = print;
   request.onActivity = [this, id = request_ + 1](const run::Activity& activity) {

@@ -35,6 +35,7 @@ void SourcePane::closeAll() {
 
 void SourcePane::showFiles(const QString& folder, const QStringList& names) {
   std::vector<QByteArray> texts;
+  texts.reserve(names.size());
   for (const QString& name : names) texts.push_back(readSource(QDir(folder).filePath(name)));
   closeAll();
   folder_ = folder;
@@ -155,6 +156,7 @@ bool SourcePane::canApply(const rules::Fix& fix) const {
 void SourcePane::apply(const rules::Fix& fix) {
   if (!canApply(fix)) return;
   std::vector<Editor*> targets;
+  targets.reserve(fix.edits.size());
   for (const rules::Edit& edit : fix.edits) targets.emplace_back(editorOf(edit.source))->beginUndoAction();
   for (std::size_t i = fix.edits.size(); i-- > 0;) {
     targets[i]->replaceRange(fix.edits[i].offset, fix.edits[i].length, QByteArray::fromStdString(fix.edits[i].text));

@@ -15,7 +15,7 @@ std::uint32_t accessQuota(const Grid& grid, std::uint64_t block) {
 }
 
 trace::WarpAccess describeAccess(const Warp& warp, const AccessSite& site, const AccessPart& part) {
-  const Address* addresses = warp.read<Address>(site.address);
+  const auto* addresses = warp.read<Address>(site.address);
   const Address first = addresses[firstLane(part.lanes)];
   trace::WarpAccess access{warp.block().index(), warp.index(), part.lanes, site.access, site.size, first + site.offset};
   forEachLane(part.lanes,
