@@ -8,6 +8,17 @@ bool touches(const std::vector<Range>& ranges, Range range) {
   return std::ranges::any_of(ranges, [&](Range each) { return each.overlaps(range); });
 }
 
+/// Atomics and fences of system scope exist to share memory between the host and a running kernel.
+bool sharesWithHostOnPurpose(const Inquiry& inquiry, const replay::Step& work) {
+  const auto* launch = work.as<trace::Launch>();
+  if (launch == nullptr) return false;
+  const Code& code = inquiry.program().code(inquiry.history().kernel(launch->kernel).location.source);
+  return std::ranges::any_of(identifiersIn(code.text()), [](std::string_view name) {
+    return name.ends_with("_system") &&
+           (name.starts_with("atomic") || name == "__threadfence_system" || name == "thread_scope_system");
+  });
+}
+
 std::string workAt(const replay::History& history, StepIndex step) {
   return (history.step(step).as<trace::Launch>() != nullptr ? "kernel " : "") + history.label(step);
 }
@@ -40,6 +51,7 @@ Verdict onStep(const Inquiry& inquiry) {
   if (access == nullptr || access->kind != trace::HostAccess::Kind::Pending) return std::nullopt;
   const StepIndex cause = inquiry.history().stepOf(access->cause);
   const replay::Step& work = inquiry.history().step(cause);
+  if (sharesWithHostOnPurpose(inquiry, work)) return std::nullopt;
   const bool workWrites = std::ranges::any_of(inquiry.history().writesOf(cause), [&](const replay::Write& write) {
     return write.region.span().overlaps(access->range);
   });

@@ -129,7 +129,10 @@ bool Inquiry::failureIsHandled() const {
   if (!statusIsChecked()) return false;
   for (StepIndex later = index_ + 1; later < history().stepCount(); ++later) {
     const replay::Step& next = history().step(later);
-    if (next.succeeded() && (next.as<trace::Copy>() != nullptr || next.as<trace::Launch>() != nullptr)) return true;
+    const auto* allocate = next.as<trace::Allocate>();
+    const bool isWork = next.as<trace::Copy>() != nullptr || next.as<trace::Launch>() != nullptr ||
+                        (allocate != nullptr && allocate->kind != MemoryKind::Heap);
+    if (isWork && next.succeeded()) return true;
   }
   return program_->endedWell();
 }

@@ -50,6 +50,8 @@ class Code {
   /// The one call of `function` in the statement at `line`.
   [[nodiscard]] CallText call(std::uint32_t line, std::string_view function) const;
   [[nodiscard]] CallText launch(std::uint32_t line) const;
+  /// Without comments and the contents of literals.
+  [[nodiscard]] std::string_view text() const { return code_; }
   /// The line without comments and the contents of literals.
   [[nodiscard]] std::string_view line(std::uint32_t line) const;
   [[nodiscard]] bool mentions(std::uint32_t line, std::string_view identifier) const;

@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kEmulatedArchitecture = 80;
+constexpr int kEmulatedArchitecture = 80;  // whatever -arch says: CUB picks kernels by what the device reports
 
 std::string includeLine(const std::string& path) {
   if (path.find_first_of("\"\r\n") == std::string::npos) return "#include \"" + path + "\"\n";
@@ -108,7 +108,7 @@ class Job {
     }
     if (flags.relocatable) forNvcc_.emplace_back("-rdc=true");
     if (isEmulatedCuda_) {
-      append(forNvcc_, {"-G", fmt::format("-arch=compute_{}", std::max(kEmulatedArchitecture, flags.architecture))});
+      append(forNvcc_, {"-G", fmt::format("-arch=compute_{}", kEmulatedArchitecture)});
     } else {
       forNvcc_.push_back("-arch=" + context_->target.gpuArchitecture);
     }
