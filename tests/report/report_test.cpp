@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/rules/diagnose.h"
+#include "core/trace/format.h"
 #include "tests/support/trace_script.h"
 
 namespace memlane::report {
@@ -49,6 +51,15 @@ TEST(Report, TerminalTextIsCompilerStyleAndCannotDriveTheTerminal) {
   EXPECT_THAT(text, HasSubstr("1 error so far on the emulated device. The trace was cut short"));
   EXPECT_THAT(text, Not(HasSubstr("\x1b")));
   EXPECT_THAT(text, Not(HasSubstr("\r")));
+}
+
+TEST(Report, ATraceOfEachReleasedFormatStillGivesItsFinding) {
+  for (std::uint32_t version = 1; version <= trace::kFormatVersion; ++version) {
+    const auto history = replay::History::open(RELEASED_TRACES "/version-" + std::to_string(version) + ".mlane");
+    const std::string text = terminalText(history, rules::diagnose(history), false);
+    EXPECT_THAT(text, HasSubstr("bug.cu:30: error: modes is a table of 3 row pointers"));
+    EXPECT_THAT(text, HasSubstr("modes[0] now holds the double"));
+  }
 }
 
 TEST(Report, JsonHasTheFixedFields) {
