@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <charconv>
 
 #include "core/symbols/file_text.h"
 
@@ -30,6 +32,26 @@ fs::path fromStart(std::string_view name) {
   return name.substr(name.starts_with(kStartFolder) ? kStartFolder.size() : 0);
 }
 
+/// nvcc 13.1 writes each byte of a non-ASCII name as three octal digits, with no backslash: é becomes 303251.
+std::string withOctalDecoded(std::string_view name) {
+  std::string decoded;
+  int missing = 0;  // bytes of a UTF-8 sequence
+  while (!name.empty()) {
+    const auto byteAt = [&](std::size_t at) {
+      unsigned value = 0;
+      const std::string_view digits = name.substr(std::min(at, name.size()), 3);
+      return std::from_chars(digits.begin(), digits.end(), value, 8).ptr - digits.begin() == 3 ? value : 0;
+    };
+    if (missing == 0 && byteAt(0) >= 0xc2 && byteAt(0) <= 0xf4 && byteAt(3) >> 6 == 2) {
+      missing = std::countl_one(static_cast<std::uint8_t>(byteAt(0)));
+    }
+    decoded += missing > 0 ? static_cast<char>(byteAt(0)) : name.front();
+    name.remove_prefix(std::min<std::size_t>(missing > 0 ? 3 : 1, name.size()));
+    missing = std::max(missing - 1, 0);
+  }
+  return decoded;
+}
+
 }  // namespace
 
 bool SourceFiles::isUsers(const std::string& name) { return fileNamed(name).isUsers; }
@@ -39,7 +61,10 @@ trace::Location SourceFiles::locate(const std::string& name, std::uint32_t line,
   if (!file.isUsers) return {};
   if (file.source == 0) {
     std::error_code ignored;
-    const fs::path given = fromStart(name);
+    fs::path given = fromStart(name);
+    if (!exists(folder_ / given, ignored) && exists(folder_ / withOctalDecoded(given.native()), ignored)) {
+      given = withOctalDecoded(given.native());
+    }
     const fs::path real = weakly_canonical(folder_ / given, ignored);
     const auto [known, isNew] = sources_.emplace(real.empty() ? given : real, sources_.size() + 1);
     file.source = known->second;
