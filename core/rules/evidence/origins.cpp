@@ -1,5 +1,7 @@
 #include "core/rules/evidence/origins.h"
 
+#include <charconv>
+
 #include "core/rules/evidence/wording.h"
 
 namespace memlane::rules {
@@ -100,7 +102,14 @@ const trace::Type& scalarOf(const replay::History& history, trace::TypeId type) 
 std::string valueAt(const replay::History& history, Address address, const trace::Type& type, replay::When when) {
   if (type.size == 0 || type.size > 16) return {};
   const replay::Contents contents = history.read({address, type.size}, when);
-  return contents.known() ? fmt::format("the {} {}", type.name, replay::formatValue(type, contents.bytes)) : "";
+  if (!contents.known()) return {};
+  std::string value = replay::formatValue(type, contents.bytes);
+  if (type.kind == TypeKind::Float) {
+    double number = 0;
+    std::from_chars(value.data(), value.data() + value.size(), number);
+    value = fmt::format("{:g}", number);
+  }
+  return fmt::format("the {} {}", type.name, value);
 }
 
 }  // namespace memlane::rules
