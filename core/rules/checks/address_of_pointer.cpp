@@ -68,7 +68,8 @@ Claim claimFor(const Inquiry& inquiry, const Pointer& pointer, std::string messa
 }
 
 Verdict checkUse(const Inquiry& inquiry, const Use& use) {
-  if (use.block == nullptr || !isPageable(use.block->kind)) return std::nullopt;
+  // A pointer that was never set holds leftovers, which are often the address of some variable.
+  if (use.block == nullptr || !isPageable(use.block->kind) || isNeverSet(inquiry, use.holder)) return std::nullopt;
   const Pointer* pointer = inquiry.moment().pointerAt(use.address);
   if (pointer == nullptr || !meansThePointee(inquiry, use, *pointer)) return std::nullopt;
   Claim claim = claimFor(

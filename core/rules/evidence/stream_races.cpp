@@ -79,15 +79,18 @@ std::optional<StreamRace> raceOf(const History& history, record::Ordering& order
   return std::nullopt;
 }
 
+bool usesStreams(const History& history) {
+  for (StepIndex index = 0; index < history.stepCount(); ++index) {
+    if (history.step(index).call.stream != trace::kDefaultStream) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::map<StepIndex, StreamRace> findStreamRaces(const History& history) {
   std::map<StepIndex, StreamRace> races;
-  bool usesStreams = false;
-  for (StepIndex index = 0; index < history.stepCount() && !usesStreams; ++index) {
-    usesStreams = history.step(index).call.stream != trace::kDefaultStream;
-  }
-  if (!usesStreams || history.run().device != trace::DeviceKind::Emulated) return races;
+  if (history.run().device != trace::DeviceKind::Emulated || !usesStreams(history)) return races;
 
   record::Ordering ordering;
   for (StepIndex index = 0; index < history.stepCount(); ++index) {
