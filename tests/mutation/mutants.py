@@ -139,15 +139,23 @@ def lifetime_mistakes(p: Program) -> Iterator[Mutant]:
 
 
 def launch_mistakes(p: Program) -> Iterator[Mutant]:
-    uploads = {p.at(pointers_of(c)[0]): p.at(pointers_of(c)[1]) for c in p.calls(COPIES) if "HostToDevice" in p.at((c.start, c.end))}
+    uploads = {
+        p.at(pointers_of(c)[0]): p.at(pointers_of(c)[1])
+        for c in p.calls(COPIES)
+        if "HostToDevice" in p.at((c.start, c.end))
+    }
     for call in p.calls(r"<<<[^;]*?>>>"):
-        yield p.in_call("too many threads", call, {(call.start, call.start + len(call.name)): "<<<1, 1056>>>"}, "invalid-launch")
+        yield p.in_call(
+            "too many threads", call, {(call.start, call.start + len(call.name)): "<<<1, 1056>>>"}, "invalid-launch"
+        )
         for span in call.arguments:
             if p.at(span) in uploads:
                 yield p.in_call("host pointer to kernel", call, {span: uploads[p.at(span)]}, "host-pointer-on-device")
         if found := re.compile(r"\((\w+) \+ [\w -]+\) /").match(p.text, call.start + 3):
             lines = frozenset(range(min(p.lines(call.start, call.end)), p.text.count("\n") + 2))
-            yield p.mutant("round grid down", {found.span(): found[1] + " /"}, "uninitialized-read invalid-launch", lines)
+            yield p.mutant(
+                "round grid down", {found.span(): found[1] + " /"}, "uninitialized-read invalid-launch", lines
+            )
     for call in p.calls("cuda(?:Device|Stream|Event)Synchronize"):
         lines = p.lines(call.start, len(p.text))
         yield p.mutant("remove sync", {(call.start, call.end): "cudaSuccess"}, "missing-sync api-error", lines)

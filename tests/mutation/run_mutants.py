@@ -39,7 +39,9 @@ def run(memlane: Path, text: str) -> Run:
             return done.stdout.decode(errors="replace")
 
         Path(folder, "program.cu").write_text(text)
-        output = call("run", "--device", "emulated", "--timeout", "10", "-o", "run.mlane", "--json", "run.json", "program.cu")
+        output = call(
+            "run", "--device", "emulated", "--timeout", "10", "-o", "run.mlane", "--json", "run.json", "program.cu"
+        )
         refusals = len(re.findall(r"\tcudaError", call("report", "run.mlane", "--steps")))
         report = json.loads(Path(folder, "run.json").read_text())
     return Run((output, json.dumps(report["program"]), refusals), report)
