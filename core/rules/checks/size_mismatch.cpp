@@ -1,5 +1,6 @@
 // A size counted in the wrong unit: elements for bytes, or the sizeof of the wrong thing.
 #include "core/rules/evidence/miscount.h"
+#include "core/rules/evidence/scanning.h"
 #include "core/rules/rule.h"
 
 namespace memlane::rules {
@@ -100,9 +101,9 @@ bool allocationUsesSameCount(const Inquiry& inquiry, const Use& use) {
     return count.find("sizeof") != std::string::npos;
   }
   const Inquiry allocation(inquiry.program(), use.block->allocation->allocated);
-  const auto identifiers = identifiersIn(count);
-  const bool isNumber = identifiers.empty() && !identifiersIn(inquiry.sizeText().bytes.text).empty();
-  return isNumber || count.find("size()") != std::string::npos ||
+  const std::string_view written = inquiry.sizeText().bytes.text;
+  if (identifiersIn(written).empty()) return !occurrencesOf(allocation.sizeText().bytes.text, written).empty();
+  return identifiersIn(count).empty() || count.find("size()") != std::string::npos ||
          expanded(allocation, allocation.sizeText().bytes).find(count) != std::string::npos;
 }
 
