@@ -79,6 +79,11 @@ std::optional<StreamRace> raceOf(const History& history, record::Ordering& order
   return std::nullopt;
 }
 
+void noteNewStream(const Step& step, const trace::OtherCall& call, record::Ordering& ordering) {
+  if (!step.call.name.starts_with("cudaStreamCreate")) return;
+  ordering.setNonBlocking(step.result->address, call.arguments.size() > 1 && call.arguments[1] == kNonBlockingFlag);
+}
+
 bool usesStreams(const History& history) {
   for (StepIndex index = 0; index < history.stepCount(); ++index) {
     if (history.step(index).call.stream != trace::kDefaultStream) return true;
@@ -101,9 +106,7 @@ std::map<StepIndex, StreamRace> findStreamRaces(const History& history) {
     } else if (const auto* free = step.as<trace::Free>()) {
       if (free->kind != trace::MemoryKind::Heap) ordering.waitForDevice();
     } else if (const auto* other = step.as<trace::OtherCall>()) {
-      if (!step.call.name.starts_with("cudaStreamCreate")) continue;
-      ordering.setNonBlocking(step.result->address,
-                              other->arguments.size() > 1 && other->arguments[1] == kNonBlockingFlag);
+      noteNewStream(step, *other, ordering);
     } else if (const auto uses = usesOf(history, index); !uses.empty() || step.as<trace::Launch>() != nullptr) {
       if (const auto race = raceOf(history, ordering, uses)) races.emplace(index, *race);
       ordering.enqueue(index + 1, step.call.stream);
