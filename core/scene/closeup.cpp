@@ -32,6 +32,14 @@ Form withRows(Form form, Range block, std::uint64_t columns) {
   return form;
 }
 
+/// The last of a tile's `depth` levels says whether it is drawn.
+bool hasGaps(const HeatMap& map, std::size_t depth) {
+  for (std::size_t last = depth - 1; last < map.levels.size(); last += depth) {
+    if (map.levels[last] == HeatMap::kNoLevel) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 class Closeup::Drawing {
@@ -148,7 +156,19 @@ class Closeup::Drawing {
     const std::uint64_t down = endRow_ - firstRow_;
     HeatMap map{
         rectOf(0, 0, columns, of_.rows_), tilesFor(across, camera_.scale), tilesFor(down, height_), {}, of_.tone_};
-    map.levels.assign(static_cast<std::size_t>(map.columns) * map.rows, of_.levels_.uniform());
+    const std::size_t depth = of_.levels_.depth();
+    map.levels.resize(depth * map.columns * map.rows);
+    const auto setTile = [&](std::size_t tile, const std::uint8_t* levels) {
+      if (depth == 1) {
+        map.levels[tile] = *levels;
+      } else {
+        std::copy_n(levels, depth, &map.levels[tile * depth]);
+      }
+    };
+    const std::size_t tiles = map.levels.size() / depth;
+    if (const auto& uniform = of_.levels_.uniform(); uniform.back() != HeatMap::kNoLevel) {
+      for (std::size_t tile = 0; tile < tiles; ++tile) setTile(tile, uniform.data());
+    }
     const std::vector<Levels::Run>& runs = of_.levels_.runs();
     for (int y = 0; y < map.rows; ++y) {
       const std::uint64_t top = (firstRow_ + (y * down / map.rows)) * columns;
@@ -163,13 +183,11 @@ class Closeup::Drawing {
              x < static_cast<std::uint64_t>(map.columns); ++x) {
           const std::uint64_t element = std::max(from, left + (x * across / map.columns));
           if (element >= to) break;
-          map.levels[(y * static_cast<std::size_t>(map.columns)) + x] = run->levels[element - run->first];
+          setTile((y * static_cast<std::size_t>(map.columns)) + x, &run->levels[(element - run->first) * depth]);
         }
       }
     }
-    if (std::ranges::find(map.levels, HeatMap::kNoLevel) != map.levels.end()) {
-      addRange(of_.block_, {{}, of_.tone_, Fill::None, Stroke::None, Pattern::NotRecorded});
-    }
+    if (hasGaps(map, depth)) addRange(of_.block_, {{}, of_.tone_, Fill::None, Stroke::None, Pattern::NotRecorded});
     for (const Range range : of_.neverWritten_)
       addRange(range, {{}, Tone::Card, Fill::Soft, Stroke::None, Pattern::NeverWritten});
     shapes_.emplace_back(std::move(map));
@@ -268,12 +286,15 @@ std::shared_ptr<const Closeup> Closeup::of(std::shared_ptr<const Recording> reco
   const auto reshaping =
       std::ranges::find_if(reshapings, [&](const Reshaping& one) { return block->range.contains(one.address); });
   const std::uint64_t columns = reshaping != reshapings.end() ? reshaping->columns : 0;
-  const Form form = withRows(formOf(stage, *block, true), block->range, columns);
-  return std::shared_ptr<const Closeup>(new Closeup(std::move(recording), stage, *block, form, measurer));
+  const Form own = formOf(stage, *block, true);
+  const Form form = withRows(own, block->range, columns);
+  // In rows of memlane's own choosing, a picture would be sheared.
+  const auto channels = own.hasRows() || columns != 0 ? channelsOf(stage.history(), form) : std::nullopt;
+  return std::shared_ptr<const Closeup>(new Closeup(std::move(recording), stage, *block, form, channels, measurer));
 }
 
 Closeup::Closeup(std::shared_ptr<const Recording> recording, const Stage& stage, const replay::Block& block,
-                 const Form& form, const Measurer& measurer)
+                 const Form& form, const std::optional<Channels>& channels, const Measurer& measurer)
     : recording_(std::move(recording)),
       measurer_(measurer),
       when_(replay::after(stage.index())),
@@ -283,11 +304,12 @@ Closeup::Closeup(std::shared_ptr<const Recording> recording, const Stage& stage,
       title_(block.name.empty() ? "no name" : block.name),
       columns_(form.pitch / form.elementSize),
       rows_(((block.range.size - 1) / form.pitch) + 1),
-      levels_(stage.history(), when_, block.range, form),
+      levels_(stage.history(), when_, block.range, form, channels),
       neverWritten_(stage.history().neverWritten(block.range, when_)) {
   constexpr std::size_t kMostRanges = 256;
   summary_ = fmt::format("{} · {} · {} · {} to a row", typeText(stage.history(), block, formOf(stage, block, true)),
                          sizeText(block_.size), memoryText(block.kind), numberText(form.width / form.elementSize));
+  if (levels_.isImage()) summary_ += " · drawn as red, green and blue";
   if (!levels_.rangeText().empty()) summary_ += " · recorded values: " + levels_.rangeText();
   if (neverWritten_.size() > kMostRanges) neverWritten_.resize(kMostRanges);
   for (const Mark& mark : stage.marks()) {

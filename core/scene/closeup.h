@@ -15,7 +15,7 @@ struct Reshaping {
   std::uint64_t columns = 0;
 };
 
-/// One block after a step, at any scale: a heat map, then typed cells, then bytes with their offsets.
+/// One block after a step, at any scale: a heat map or an image, then typed cells, then bytes with their offsets.
 /// A frame costs what is in view, whatever the size of the block.
 class Closeup {
  public:
@@ -38,7 +38,7 @@ class Closeup {
  private:
   class Drawing;
   Closeup(std::shared_ptr<const Recording> recording, const Stage& stage, const replay::Block& block, const Form& form,
-          const Measurer& measurer);
+          const std::optional<Channels>& channels, const Measurer& measurer);
 
   [[nodiscard]] double byteScale() const;
   [[nodiscard]] double rowHeight(double scale) const;

@@ -96,7 +96,7 @@ struct HeatMap {
   Rect rect;
   int columns = 0;
   int rows = 0;
-  std::vector<std::uint8_t> levels;
+  std::vector<std::uint8_t> levels;  ///< one for each tile; in an image four: red, green, blue and opacity
   Tone tone = Tone::Device;
 };
 

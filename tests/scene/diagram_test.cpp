@@ -134,6 +134,34 @@ TEST_F(Scripted, ZoomingAGibibyteGoesFromAHeatMapToCellsToBytes) {
   EXPECT_EQ(closeup->hit(camera, room, corner + Point{camera.scale * 1.5, 5}), (Range{kDevice + 4, 4}));
 }
 
+TEST_F(Scripted, PixelsInRowsAreDrawnInTheirOwnColours) {
+  using trace::TypeKind;
+  script.add(trace::Type{.id = 4, .kind = TypeKind::Unsigned, .name = "uint8_t", .size = 1});
+  script.add(trace::Type{.id = 5,
+                         .kind = TypeKind::Struct,
+                         .name = "Pixel",
+                         .size = 3,
+                         .members = {{"b", 4, 0}, {"g", 4, 1}, {"r", 4, 2}}});
+  script.add(trace::Type{.id = 6, .kind = TypeKind::Array, .name = "Pixel[2]", .size = 6, .target = 5, .count = 2});
+  script.add(trace::Type{.id = 7, .kind = TypeKind::Array, .name = "Pixel[2][2]", .size = 12, .target = 6, .count = 2});
+  script.add(
+      trace::Stack{2, {{"main", {1, 9}, {kHost, 64}, {{"photo", 7, kHost, {1, 2}}, {"row", 6, kHost + 16, {1, 3}}}}}});
+  script.add(
+      trace::Call{.id = 1, .name = "cudaMemcpy", .stack = 2, .action = trace::Copy{{kHost + 16, 6}, {kHost, 6}}});
+  script.add(trace::Result{.call = 1});
+  script.see(Phase::After, kHost, std::vector<std::uint8_t>{10, 20, 30, 0, 0, 0, 1, 2}, 1);
+  const auto recording = finish();
+  const auto levelsOf = [&](Address block) {
+    const Shapes shapes = Closeup::of(recording, 0, block, {}, measurer)->draw({.scale = 20}, {900, 500});
+    const auto map =
+        std::ranges::find_if(shapes, [](const Shape& one) { return std::holds_alternative<HeatMap>(one); });
+    return std::get<HeatMap>(shapes.at(map - shapes.begin())).levels;
+  };
+  // Black is a colour; a pixel that was recorded in part, or not at all, has none.
+  EXPECT_EQ(levelsOf(kHost), (std::vector<std::uint8_t>{30, 20, 10, 255, 0, 0, 0, 255, 0, 0, 0, 0, 0, 0, 0, 0}));
+  EXPECT_EQ(levelsOf(kHost + 16).size(), 2);  // no rows, so a heat map
+}
+
 TEST_F(Scripted, TheInspectorFollowsBytesBackToWhereTheyCameFrom) {
   script.allocate({kDevice, 16});
   script.call("cudaMemset", trace::Fill{{kDevice, 16}});

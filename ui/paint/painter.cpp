@@ -128,6 +128,17 @@ class ShapePainter {
   }
 
   void operator()(const HeatMap& map) {
+    const bool isImage = map.levels.size() > static_cast<std::size_t>(map.columns) * map.rows;
+    painter_.setOpacity(1);
+    painter_.setRenderHint(QPainter::Antialiasing, false);
+    painter_.drawImage(qRect(map.rect), isImage
+                                            ? QImage(map.levels.data(), map.columns, map.rows, QImage::Format_RGBA8888)
+                                                  .convertToFormat(QImage::Format_ARGB32_Premultiplied)
+                                            : shaded(map));
+  }
+
+ private:
+  [[nodiscard]] QImage shaded(const HeatMap& map) const {
     const QColor low = theme_.soft(map.tone);
     const QColor high = theme_.line(map.tone);
     std::array<QRgb, 256> colours{};
@@ -139,12 +150,9 @@ class ShapePainter {
     QImage image(map.columns, map.rows, QImage::Format_ARGB32_Premultiplied);
     std::ranges::transform(map.levels, reinterpret_cast<QRgb*>(image.bits()),
                            [&](std::uint8_t level) { return colours[level]; });
-    painter_.setOpacity(1);
-    painter_.setRenderHint(QPainter::Antialiasing, false);
-    painter_.drawImage(qRect(map.rect), image);
+    return image;
   }
 
- private:
   [[nodiscard]] QPen patternPen(Pattern pattern, double scale) const {
     if (pattern == Pattern::NeverWritten) return {theme_.line(Tone::Muted), 1.2 * scale, Qt::SolidLine, Qt::FlatCap};
     return {pattern == Pattern::NotRecorded ? theme_.border() : theme_.line(Tone::Faint), scale, Qt::SolidLine,
