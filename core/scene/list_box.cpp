@@ -3,6 +3,7 @@
 
 #include "core/scene/box.h"
 #include "core/scene/folding.h"
+#include "core/scene/refusal.h"
 #include "core/scene/slots.h"
 
 namespace memlane::scene {
@@ -163,9 +164,9 @@ Box kernelBox(const Workshop& workshop) {
   }
   const rules::Finding* finding = workshop.stage.finding();
   if (const bool refused = finding != nullptr && workshop.stage.step().failed(); refused || cells.empty()) {
-    const Tone tone = refused && workshop.stage.step().faults.empty() ? Tone::Moving : Tone::Device;
-    const Face grid{extentText(launch.grid), tone};
-    const Face block{extentText(launch.block), tone};
+    const std::optional<BadExtent> bad = badExtentOf(workshop.stage.step());
+    const Face grid{extentText(launch.grid), bad && bad->inGrid ? Tone::Wrong : Tone::Device};
+    const Face block{extentText(launch.block), bad && !bad->inGrid ? Tone::Wrong : Tone::Device};
     cells.insert(cells.begin(),
                  {{.name = "blocks", .faces = {grid, grid}}, {.name = "threads", .faces = {block, block}}});
   }

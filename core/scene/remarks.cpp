@@ -3,6 +3,7 @@
 
 #include "core/scene/caption.h"
 #include "core/scene/cast.h"
+#include "core/scene/refusal.h"
 
 namespace memlane::scene {
 namespace {
@@ -36,6 +37,7 @@ class Remarker {
     onCopy();
     onFaults();
     if (stage_.showsMistake()) onMistake();
+    if (item_.isSubject && stage_.step().failed()) onRefusal();
     onLife();
     if (item_.form.columnMajor) add(Tone::Muted, "column-major");
     return remarks_;
@@ -46,8 +48,10 @@ class Remarker {
 
   [[nodiscard]] std::vector<Remark> onKernel() const {
     const replay::Step& step = stage_.step();
-    if (step.result && step.failed() && step.faults.empty())
-      return {{"never ran: " + step.result->statusName, Tone::Wrong}};
+    if (step.result && step.failed() && step.faults.empty()) {
+      const std::optional<BadExtent> bad = badExtentOf(step);
+      return {{"never ran: " + (bad ? bad->text : step.result->statusName), Tone::Wrong}};
+    }
     std::vector<Remark> remarks;
     for (const trace::KernelFault& fault : step.faults) {
       if (fault.range.size > 0) continue;
@@ -167,6 +171,23 @@ class Remarker {
     }
   }
 
+  void onRefusal() {
+    if (const auto remark = remarkOnHandle(stage_, block_)) remarks_.push_back(*remark);
+    const auto* call = stage_.step().as<trace::OtherCall>();
+    const bool isScalar = item_.block.variable != nullptr && block_.size <= sizeof(Address);
+    if (call != nullptr && isScalar && std::ranges::count(call->arguments, block_.address) > 0) {
+      add(Tone::Muted, "meant for the result, but the call fails");
+    }
+  }
+
+  [[nodiscard]] bool standInIsWritten() const {
+    const replay::Allocation* allocation = item_.block.allocation;
+    return allocation != nullptr && allocation->symbol && std::ranges::any_of(stage_.marks(), [&](const Mark& mark) {
+             return mark.kind == Mark::Kind::Written && !mark.ghost && item_.marks.empty() &&
+                    stage_.history().symbolStandingAt(mark.region.address) == allocation;
+           });
+  }
+
   void onLife() {
     const replay::History& history = stage_.history();
     if (item_.kind == Item::Kind::Freed && item_.block.allocation->freed != replay::kNoStep) {
@@ -175,6 +196,7 @@ class Remarker {
     if (item_.block.kind == MemoryKind::Global && history.symbolStandingAt(block_.address) != nullptr) {
       add(Tone::Muted, "only the host's stand-in for the device variable");
     }
+    if (stage_.showsMistake() && standInIsWritten()) add(Tone::Wrong, "what kernels see");
     if (item_.kind != Item::Kind::Live || item_.rank != Rank::Touched || trace::isHost(item_.block.kind)) return;
     const std::vector<replay::Write> writes = history.writesTo(block_, replay::after(stage_.index()), 1);
     if (!writes.empty() && writes.front().certain && writes.front().step != stage_.index() &&

@@ -2,12 +2,29 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
 #include <ranges>
+
+#include "core/scene/refusal.h"
 
 namespace memlane::scene {
 namespace {
 
 Region flat(Range range) { return {.address = range.address, .width = range.size}; }
+
+/// The words that hold `value`, in an integer or a dim3.
+std::vector<Range> wordsHolding(const Stage& stage, Address variable, std::uint64_t value) {
+  std::vector<Range> words;
+  const replay::Block* block = stage.blockAt(variable);
+  if (block == nullptr || block->range.size > sizeof(trace::Dim3)) return words;
+  std::uint32_t number = 0;
+  for (Range word{variable, sizeof number}; block->range.contains(word); word.address += word.size) {
+    const replay::Contents contents = stage.history().read(word, replay::before(stage.index()));
+    std::memcpy(&number, contents.bytes.data(), sizeof number);
+    if (contents.known() && number == value && value != 0) words.push_back(word);
+  }
+  return words;
+}
 
 }  // namespace
 
@@ -50,6 +67,13 @@ void Stage::markSubjects() {
     const replay::Block* block = moment(Phase::Before).blockAt(subject);
     if (block != nullptr && !block->reachable)
       marks_.push_back({Mark::Kind::Wrong, flat(block->range), false, subject});
+  }
+  if (const auto bad = badExtentOf(step())) {
+    for (const Address subject : finding_->subjects) {
+      for (const Range word : wordsHolding(*this, subject, bad->value)) {
+        marks_.push_back({Mark::Kind::Wrong, flat(word), false, subject});
+      }
+    }
   }
   const auto* free = step().as<trace::Free>();
   const replay::Block* given = free != nullptr ? blockAt(free->address) : nullptr;

@@ -5,6 +5,7 @@
 #include "core/scene/address_map.h"
 #include "core/scene/closeup.h"
 #include "core/scene/inspection.h"
+#include "core/scene/refusal.h"
 #include "tests/scene/even_measurer.h"
 #include "tests/support/trace_script.h"
 
@@ -160,6 +161,42 @@ TEST_F(Scripted, PixelsInRowsAreDrawnInTheirOwnColours) {
   // Black is a colour; a pixel that was recorded in part, or not at all, has none.
   EXPECT_EQ(levelsOf(kHost), (std::vector<std::uint8_t>{30, 20, 10, 255, 0, 0, 0, 255, 0, 0, 0, 0, 0, 0, 0, 0}));
   EXPECT_EQ(levelsOf(kHost + 16).size(), 2);  // no rows, so a heat map
+}
+
+TEST_F(Scripted, ARefusedLaunchShowsTheNumberAtFaultAndItsLimit) {
+  const trace::Result refused{.status = 1, .statusName = "cudaErrorInvalidValue"};
+  script.call("launch", trace::Launch{.grid = {1, 66000, 1}, .block = {1, 1, 1}}, refused);
+  script.call("launch", trace::Launch{.grid = {1, 1, 1}, .block = {64, 32, 1}}, refused);
+  script.call("launch", trace::Launch{.grid = {1, 65535, 1}, .block = {32, 32, 1}}, refused);
+  const auto recording = finish();
+  const Diagram diagram(recording, 0, {}, measurer);
+  const Box& kernel = diagram.arrangement().boxes.back();
+  EXPECT_EQ(kernel.item->remarks.at(0).text, "never ran: 66000 blocks in y; the limit is 65535");
+  EXPECT_EQ(kernel.cells.at(0).face(Phase::After).tone, Tone::Wrong);
+  EXPECT_EQ(kernel.cells.at(1).face(Phase::After).tone, Tone::Device);
+  EXPECT_EQ(badExtentOf(recording->history.step(1)).value_or(BadExtent{}).text,
+            "2048 threads in a block; the limit is 1024");
+  EXPECT_FALSE(badExtentOf(recording->history.step(2)));
+}
+
+TEST_F(Scripted, AHandleSaysWhatBecameOfIt) {
+  constexpr Address kEvent = 0x5000;
+  const auto use = [&](const char* name) {
+    script.call(name, trace::OtherCall{{kEvent}}, {.status = 400});
+    seeVariables({1, 2, 3, 4}, kEvent);
+  };
+  script.call("cudaEventCreateWithFlags", trace::OtherCall{{kHost + 16, 2}}, {.address = kEvent});
+  use("cudaEventElapsedTime");
+  use("cudaEventQuery");
+  script.call("cudaEventDestroy", trace::OtherCall{{kEvent}});
+  use("cudaEventQuery");
+  const auto recording = finish();
+  const auto textAt = [&](StepIndex step) {
+    return remarkOnHandle(Stage(*recording, step), {kHost + 16, 8}).value_or(Remark{}).text;
+  };
+  EXPECT_EQ(textAt(1), "keeps no time: made on line 9 with cudaEventDisableTiming");
+  EXPECT_EQ(textAt(2), "made on line 9");
+  EXPECT_EQ(textAt(4), "destroyed on line 9");
 }
 
 TEST_F(Scripted, TheInspectorFollowsBytesBackToWhereTheyCameFrom) {

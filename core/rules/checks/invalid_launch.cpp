@@ -1,15 +1,9 @@
 // A launch that the device refuses, so that the kernel never runs.
+#include "core/rules/evidence/launch_limits.h"
 #include "core/rules/rule.h"
 
 namespace memlane::rules {
 namespace {
-
-// From the programming guide's technical specifications; the same for every compute capability from 3.0 on.
-constexpr std::uint64_t kThreadsPerBlock = 1024;
-constexpr std::uint32_t kBlockDepth = 64;
-constexpr std::uint32_t kGridWidth = 0x7fffffff;
-constexpr std::uint32_t kGridHeight = 65535;
-constexpr std::uint64_t kSharedBytesWithoutOptIn = 48 << 10;
 
 struct Reason {
   std::string what;
