@@ -10,6 +10,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QSettings>
 #include <QSpinBox>
 
 #include "tests/scene/even_measurer.h"
@@ -22,6 +23,7 @@
 #include "ui/window/scene_view.h"
 #include "ui/window/snippet.h"
 #include "ui/window/source_pane.h"
+#include "ui/window/style.h"
 
 namespace memlane::ui {
 namespace {
@@ -276,6 +278,21 @@ TEST_F(Window, AFileThatCannotBeOpenedChangesNothing) {
   EXPECT_THAT(output(), HasSubstr("broken.mlane"));
   EXPECT_THAT(output(), HasSubstr("a.out"));
   EXPECT_EQ(cursor().recording(), shown);
+}
+
+TEST_F(Window, TakesTheDesktopsThemeWhenThatChangesUnlessOneWasChosen) {
+  const std::string desktops(currentTheme().name);
+  const std::string other = desktops == "dark" ? "light" : "dark";
+  const auto themeAfterChange = [&] {
+    QEvent change(QEvent::ThemeChange);
+    QCoreApplication::sendEvent(window->windowHandle(), &change);
+    QCoreApplication::processEvents();
+    return currentTheme().name;
+  };
+  QSettings().setValue("theme", other.c_str());
+  EXPECT_EQ(themeAfterChange(), other);
+  QSettings().setValue("theme", "system");
+  EXPECT_EQ(themeAfterChange(), desktops);
 }
 
 TEST_F(Window, EveryButtonHasANameToBeSpoken) {

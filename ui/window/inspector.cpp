@@ -83,6 +83,7 @@ void Inspector::present(const scene::Inspection& inspection) {
     if (!entry.jump) {
       QLabel* value = plainLabel("code", qString(entry.text));
       value->setTextInteractionFlags(Qt::TextSelectableByMouse);
+      value->setWordWrap(true);
       layout->addWidget(value, row, 1);
       continue;
     }

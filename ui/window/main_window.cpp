@@ -38,12 +38,14 @@ void rememberOpened(const QString& path) {
   settings.setValue("recent", recent.mid(0, kMostRecent));
 }
 
+void applyChosenTheme() { applyTheme(QSettings().value("theme", "system").toString().toStdString()); }
+
 void addThemes(QMenu& menu) {
   auto* group = new QActionGroup(&menu);
   for (const QString name : {"System", "Light", "Dark"}) {
     QAction* action = group->addAction(menu.addAction(name, [name] {
       QSettings().setValue("theme", name.toLower());
-      applyTheme(name.toLower().toStdString());
+      applyChosenTheme();
     }));
     action->setCheckable(true);
     action->setChecked(QSettings().value("theme", "system") == name.toLower());
@@ -61,7 +63,7 @@ MainWindow::MainWindow()
       device_(plainLabel("muted")),
       exporting_(
           [this](const QString& message) { QMessageBox::warning(this, "Export", Qt::convertFromPlainText(message)); }) {
-  applyTheme(QSettings().value("theme", "system").toString().toStdString());
+  applyChosenTheme();
   setWindowIcon(QIcon(":/application/memlane.svg"));
   setAcceptDrops(true);
   auto* content = new QWidget;
@@ -222,6 +224,12 @@ void MainWindow::copyPicture() {
     const QImage image = imageOf(figure::Figure(slide, {}, measurer()).at(time), {.theme = std::string(theme)});
     return [image] { QApplication::clipboard()->setImage(image); };
   });
+}
+
+bool MainWindow::event(QEvent* event) {
+  // Queued, since the style cannot be replaced while Qt is telling the widgets of the desktop's change.
+  if (event->type() == QEvent::ThemeChange) QMetaObject::invokeMethod(this, applyChosenTheme, Qt::QueuedConnection);
+  return QMainWindow::event(event);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

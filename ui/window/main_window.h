@@ -31,6 +31,7 @@ class MainWindow : public QMainWindow {
   void addRunCommand(QAction* action);
 
  protected:
+  bool event(QEvent* event) override;
   void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;

@@ -49,6 +49,7 @@ QToolButton[role=link] { border: none; background: none; padding: 0; color: @acc
 QToolButton[role=link]:focus, QToolButton[role=link]:hover { text-decoration: underline; }
 QToolButton::menu-indicator { image: none; }
 QLineEdit, QPlainTextEdit[role=field] { border: 1px solid @border; border-radius: 6px; padding: 4px 6px; background: @card; }
+QToolTip { background: @card; color: @text; border: 1px solid @border; }
 QPlainTextEdit, QScrollArea, QTabWidget::pane { border: none; background: @card; }
 QTabBar::tab { background: @card; color: @muted; padding: 6px 12px; border-bottom: 2px solid @card; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
@@ -102,8 +103,9 @@ QPalette paletteOf(const Theme& of) {
 const Theme& currentTheme() { return *theme; }
 
 void applyTheme(std::string_view name) {
-  // Read once, before memlane's own palette takes the desktop's place.
-  static const bool desktopIsDark = QApplication::palette().window().color().lightnessF() < 0.5;
+  // An empty palette brings the desktop's back, so that it can be read.
+  QApplication::setPalette(QPalette());
+  const bool desktopIsDark = QApplication::palette().window().color().lightnessF() < 0.5;
   theme = &themeNamed(name == "dark" || (name != "light" && desktopIsDark) ? "dark" : "light");
   QFont font = fontOf(scene::Font::Body);
   font.setPixelSize(13);
