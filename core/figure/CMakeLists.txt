@@ -1,4 +1,4 @@
 memlane_library(figure
-  SOURCES charts.cpp deck.cpp figure.cpp finding_panel.cpp listing.cpp plain_text.cpp view.cpp
+  SOURCES charts.cpp comparison.cpp deck.cpp figure.cpp finding_panel.cpp listing.cpp plain_text.cpp view.cpp
   PUBLIC memlane::scene
   PRIVATE fmt::fmt)

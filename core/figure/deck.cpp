@@ -50,7 +50,8 @@ layout::Range bytesNamed(const scene::Recording& recording, scene::StepIndex ste
 }
 
 Slide Deck::at(std::size_t index) const {
-  return isLesson() ? slides_.at(index) : Slide{run_, static_cast<scene::StepIndex>(index)};
+  return isLesson() ? slides_.at(index)
+                    : Slide{.recording = run_, .step = static_cast<scene::StepIndex>(index), .beside = beside_};
 }
 
 std::size_t Deck::keySlide() const {
@@ -145,7 +146,8 @@ std::string Deck::anchorOf(std::size_t index) const {
   const std::string label = labelOf(index);
   std::size_t ordinal = 1;
   for (std::size_t earlier = 0; earlier < index; ++earlier) ordinal += labelOf(earlier) == label ? 1 : 0;
-  return fmt::format("{}#{}", label, ordinal);
+  const std::string anchor = fmt::format("{}#{}", label, ordinal);
+  return beside_ ? fmt::format("{}{}{}", anchor, kBeside, Deck(beside_->recording).anchorOf(beside_->step)) : anchor;
 }
 
 }  // namespace memlane::figure

@@ -16,7 +16,9 @@ struct Slide {
   Picture picture = Picture::Lanes;
   std::vector<std::string> blocks;          ///< the only ones to show; empty to let the step choose
   std::vector<std::uint32_t> changedLines;  ///< of the first source
-  std::string question;  ///< that the caption answers, for a page that is read without the slide before it
+  std::string question;      ///< that the caption answers, for a page that is read without the slide before it
+  bool deviceAlone = false;  ///< shows the device's blocks and no others, unless they are too many
+  std::shared_ptr<const Slide> beside;  ///< of another run, to compare this one with
 
   /// The error or warning of this step, unless the slide asks.
   [[nodiscard]] const rules::Finding* mistake() const;
@@ -28,10 +30,14 @@ struct Slide {
 /// the pointer. Throws std::invalid_argument if there is none.
 layout::Range bytesNamed(const scene::Recording& recording, scene::StepIndex step, const std::string& name);
 
+/// Joins the anchors of a comparison's two steps.
+inline constexpr std::string_view kBeside = " beside ";
+
 class Deck {
  public:
   /// A slide for each step. They are made on demand, since a run may have millions.
-  explicit Deck(std::shared_ptr<const scene::Recording> run) : run_(std::move(run)) {}
+  explicit Deck(std::shared_ptr<const scene::Recording> run, std::shared_ptr<const Slide> beside = {})
+      : run_(std::move(run)), beside_(std::move(beside)) {}
   explicit Deck(std::vector<Slide> slides) : slides_(std::move(slides)) {}
 
   [[nodiscard]] bool isLesson() const { return run_ == nullptr; }
@@ -60,6 +66,7 @@ class Deck {
   [[nodiscard]] std::string labelOf(std::size_t index) const;
 
   std::shared_ptr<const scene::Recording> run_;
+  std::shared_ptr<const Slide> beside_;  ///< every step of the run
   std::vector<Slide> slides_;
 };
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/figure/charts.h"
+#include "core/figure/comparison.h"
 #include "core/figure/finding_panel.h"
 #include "core/figure/listing.h"
 #include "core/scene/page.h"
@@ -67,6 +68,11 @@ std::size_t cellsIn(const Diagram& diagram) {
 
 Figure::Figure(Slide slide, const Layout& layout, const Measurer& measurer)
     : slide_(std::move(slide)), measurer_(&measurer), own_(captionOf(Stage(*slide_.recording, slide_.step, true))) {
+  if (slide_.beside) {
+    layOutSides(layout);
+    return;
+  }
+  if (slide_.deviceAlone) only_ = fewDeviceBlocksOf(slide_);
   for (const std::string& name : slide_.blocks)
     only_.push_back(bytesNamed(*slide_.recording, slide_.step, name).address);
   for (const std::string& name : layout.selection)
@@ -76,6 +82,34 @@ Figure::Figure(Slide slide, const Layout& layout, const Measurer& measurer)
   std::vector<std::string> words{layout.title, slide_.question, slide_.caption};
   if (!slide_.asks) words.push_back(diagram_ ? descriptionOf(*diagram_) : own_.title);
   for (const Callout& callout : layout.callouts) words.push_back(callout.block + ": " + callout.text);
+  std::erase(words, "");
+  frame_.description = fmt::format("{}", fmt::join(words, " "));
+}
+
+void Figure::layOutSides(const Layout& layout) {
+  const double margin = layout.cropped || layout.aspect ? kSlideMargin : kPageMargin;
+  const double top = layout.title.empty() ? 0 : margin + lineHeight(Font::Title);
+  Layout half = layout;
+  half.width = layout.width.value_or(kRunWidth) / 2;
+  if (layout.aspect) half.aspect = *layout.aspect / 2;
+  std::vector<std::string> words{layout.title};
+  Slide second = *slide_.beside;
+  second.picture = slide_.picture;
+  for (const Slide& slide : {asSide(slide_), asSide(second)}) {
+    half.title = layout.cropped ? slide.caption : "";
+    const auto side = std::make_shared<const Figure>(slide, half, *measurer_);
+    sides_.emplace_back(Point{frame_.size.width, top}, side);
+    frame_.size = {frame_.size.width + side->size().width, std::max(frame_.size.height, top + side->size().height)};
+    words.push_back(side->frame_.description);
+    // These name blocks of the first run.
+    half.selection.clear();
+    half.callouts.clear();
+  }
+  if (!layout.title.empty()) {
+    const std::string title = measurer_->elide(layout.title, Font::Title, frame_.size.width - (2 * margin));
+    frame_.shapes.emplace_back(
+        measurer_->label({margin + kTextInset, (margin + top) / 2}, title, Font::Title, Tone::Text));
+  }
   std::erase(words, "");
   frame_.description = fmt::format("{}", fmt::join(words, " "));
 }
@@ -250,7 +284,8 @@ void Figure::layOutSlide(const Layout& layout) {
   double height = kSlideHeight;
   std::optional<double> spare = trySlide(layout, sizeAt(height), lines, false);
   for (int tries = 0; !spare && tries < kMostTries; ++tries) {
-    const bool mayChoose = slide_.blocks.empty() && layout.callouts.empty() && height >= kTallestLegibleSlide;
+    const bool mayChoose =
+        slide_.blocks.empty() && !slide_.deviceAlone && layout.callouts.empty() && height >= kTallestLegibleSlide;
     if (!mayChoose || !leaveSomeOut()) height += std::max(20.0, std::floor((frame_.size.height - height) / 3));
     spare = trySlide(layout, sizeAt(height), lines, false);
   }
@@ -279,17 +314,20 @@ Shapes Figure::picture(double time) const {
 
 Scene Figure::at(double time) const {
   Scene scene{frame_.size, {}, frame_.description};
+  for (const auto& [corner, side] : sides_) append(scene.shapes, side->at(time).shapes, corner);
   append(scene.shapes, picture(time), corner_);
   append(scene.shapes, frame_.shapes);
   return scene;
 }
 
 Scene Figure::pictureAlone() const {
+  if (!sides_.empty()) return at();
   const Size inner = diagram_ ? diagram_->size() : Size{size().width - (2 * corner_.x), kChartHeight};
   return {{inner.width + 2, inner.height + 2}, picture(1), frame_.description};
 }
 
 double Figure::seconds() const {
+  if (!sides_.empty()) return std::max(sides_.front().second->seconds(), sides_.back().second->seconds());
   return slide_.asks || !diagram_ ? 0 : Motion::seconds(slide_.recording->history.step(slide_.step));
 }
 
@@ -301,12 +339,15 @@ double Figure::readingSeconds() const {
 }
 
 std::vector<Rect> Figure::blocks() const {
-  if (!diagram_) return {};
+  std::vector<Rect> rects;
+  for (const auto& [corner, side] : sides_) {
+    for (const Rect& rect : side->blocks()) rects.push_back(rect.moved(corner));
+  }
+  if (!diagram_) return rects;
   std::vector<const Box*> boxes;
   for (const Box& box : diagram_->arrangement().boxes) boxes.push_back(&box);
   std::ranges::stable_sort(boxes, std::greater{},
                            [](const Box* box) { return std::pair(box->item->rank, box->cells.size()); });
-  std::vector<Rect> rects;
   rects.reserve(boxes.size());
   for (const Box* box : boxes) rects.push_back(box->bounds.moved(corner_));
   return rects;

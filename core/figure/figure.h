@@ -43,6 +43,7 @@ class Figure {
   [[nodiscard]] std::vector<scene::Rect> blocks() const;
 
  private:
+  void layOutSides(const Layout& layout);
   void layOutPage(const Layout& layout);
   void layOutSlide(const Layout& layout);
   std::optional<double> trySlide(const Layout& layout, scene::Size size, std::size_t sourceLines, bool fills);
@@ -66,6 +67,8 @@ class Figure {
   bool enlargesSmallText_ = false;
   scene::Point corner_;  ///< of the picture
   scene::Scene frame_;   ///< all but the picture
+  /// Of a comparison, each with its corner. It then has no picture of its own.
+  std::vector<std::pair<scene::Point, std::shared_ptr<const Figure>>> sides_;
 };
 
 }  // namespace memlane::figure

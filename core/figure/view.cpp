@@ -50,6 +50,8 @@ bool readCallout(View& view, Text text) {
 constexpr auto kSettings = std::to_array<Setting>({
     {"step", "N|finding|all|line:N|NAME#N", "Which step; NAME is a call's or a kernel's",
      [](View& view, Text text) { return readText(text, view.step); }},
+    {"beside", "TRACE", "A second run to compare with; the step may then be \"STEP beside STEP\"",
+     [](View& view, Text text) { return readText(text, view.beside); }},
     {"time", "0..1", "From before the step to after it",
      [](View& view, Text text) { return readNumber(text, 0.0, 1.0, view.time); }},
     {"picture", "lanes|map|plot", "Host and device lanes, device memory to scale, or memory in use",
@@ -94,13 +96,29 @@ std::vector<std::pair<std::size_t, Slide>> slidesOf(const Deck& deck, const View
     return slides;
   }
   std::vector<std::size_t> indices{deck.keySlide()};
-  if (wantsAll || !view.step.empty()) indices = view.step.empty() ? deck.outline() : deck.named(view.step);
+  const Text step = Text(view.step).substr(0, view.step.find(kBeside));
+  if (wantsAll || !step.empty()) indices = step.empty() ? deck.outline() : deck.named(step);
   if (indices.size() > most) {
     throw std::invalid_argument(fmt::format(
         "that is {} steps, and this format takes at most {}; choose one with --step", indices.size(), most));
   }
   for (const std::size_t index : indices) slides.emplace_back(index + 1, deck.at(index));
   return slides;
+}
+
+/// The second half of a comparison; null if there is none.
+std::shared_ptr<const Slide> slideBeside(const Deck& deck, const View& view) {
+  const std::size_t mark = view.step.find(kBeside);
+  std::shared_ptr<const Slide> own = deck.at(0).beside;
+  if (view.beside.empty() && mark == Text::npos) return own;
+  if (view.beside.empty() && !own)
+    throw std::invalid_argument("this view compares two runs; name the second trace with --beside");
+  const Deck other(view.beside.empty() ? own->recording : scene::Recording::open(view.beside));
+  if (other.size() == 0) throw std::invalid_argument("the second run has no steps to draw");
+  if (mark == Text::npos) return std::make_shared<Slide>(other.at(other.keySlide()));
+  const std::vector<std::size_t> steps = other.named(view.step.substr(mark + kBeside.size()));
+  if (steps.size() != 1) throw std::invalid_argument("the second run is drawn at one step, not at all of them");
+  return std::make_shared<Slide>(other.at(steps.front()));
 }
 
 }  // namespace
@@ -140,7 +158,10 @@ std::vector<std::pair<std::size_t, Figure>> figuresOf(const Deck& deck, const Vi
     layout.answerLines = 4;
   }
   std::vector<std::pair<std::size_t, Figure>> figures;
-  for (auto& [number, slide] : slidesOf(deck, view, wantsAll, most)) {
+  auto slides = slidesOf(deck, view, wantsAll, most);
+  const std::shared_ptr<const Slide> beside = slideBeside(deck, view);
+  for (auto& [number, slide] : slides) {
+    slide.beside = beside;
     slide.picture = view.picture.value_or(slide.picture);
     if (!view.blocks.empty()) slide.blocks = view.blocks;
     figures.emplace_back(number, Figure(std::move(slide), layout, measurer));

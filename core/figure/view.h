@@ -8,7 +8,8 @@
 namespace memlane::figure {
 
 struct View {
-  std::string step;  ///< as Deck::named takes it; empty for what suits the format
+  std::string step;    ///< as Deck::named takes it; empty for what suits the format
+  std::string beside;  ///< the trace of a second run, to compare with
   double time = 1;
   std::optional<Picture> picture;
   std::vector<std::string> blocks;

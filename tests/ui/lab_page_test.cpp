@@ -1,5 +1,6 @@
 #include "ui/lab/lab_page.h"
 
+#include <QtTest/qtestkeyboard.h>
 #include <gmock/gmock.h>
 
 #include <QAction>
@@ -7,11 +8,16 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMouseEvent>
 #include <QSpinBox>
 
 #include "tests/support/trace_script.h"
 #include "tests/ui/application.h"
+#include "tests/ui/flaws.h"
+#include "ui/export/exporter.h"
+#include "ui/paint/fonts.h"
+#include "ui/window/export_dialog.h"
 #include "ui/window/main_window.h"
 #include "ui/window/scene_view.h"
 
@@ -21,6 +27,8 @@ namespace {
 using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::ThrowsMessage;
 
 class LabWindow : public ::testing::Test {
  protected:
@@ -55,6 +63,18 @@ class LabWindow : public ::testing::Test {
     settle();
   }
 
+  /// Presses the keys, and returns the window that they open. Classes with no Q_OBJECT cannot be found by findChild.
+  template <class Widget>
+  Widget& openedBy(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
+    window_->activateWindow();
+    EXPECT_TRUE(testing::eventually([&] { return window_->isActiveWindow(); }));
+    QTest::keyClick(window_->windowHandle(), key, modifiers);
+    for (QWidget* child : window_->findChildren<QWidget*>()) {
+      if (auto* found = dynamic_cast<Widget*>(child)) return *found;
+    }
+    throw std::logic_error("the keys opened no such window");
+  }
+
   /// Moves the mouse over the device's cell that shows `text`.
   static void pointAt(SceneView& view, const std::string& text) {
     for (const scene::Box& box : view.diagram()->arrangement().boxes) {
@@ -69,6 +89,7 @@ class LabWindow : public ::testing::Test {
     ADD_FAILURE() << "no cell shows " << text;
   }
 
+  [[nodiscard]] std::filesystem::path file(const std::string& name) const { return folder_ / name; }
   [[nodiscard]] LabPage& page() const { return *page_; }
   [[nodiscard]] QList<SceneView*> views() const { return page_->findChildren<SceneView*>(); }
   [[nodiscard]] Cursor& cursor() const { return page_->runCursor(); }
@@ -133,6 +154,34 @@ TEST_F(LabWindow, CompareCountsBothLayoutsAndLinksTheirSelections) {
   EXPECT_THAT(labels(), Contains(HasSubstr("flattened: 2 allocations on the device, 2 copies")));
   pointAt(*views()[1], "0.1");
   EXPECT_EQ(cursor().selection().size(), 2);
+}
+
+TEST_F(LabWindow, AComparisonIsExportedAndItsViewRedrawsTheSame) {
+  trigger("Compare");
+  const auto [deck, index] = page().slides();
+  const scene::Scene scene = figure::Figure(deck.at(index), {}, measurer()).at();
+  EXPECT_THAT(testing::flawsIn(scene.shapes, scene.size), IsEmpty());
+  for (const QLabel* counts : page().findChildren<QLabel*>("counts"))
+    EXPECT_THAT(scene.description, HasSubstr(counts->text().section(": ", 1).toStdString()));
+
+  auto& dialog = openedBy<ExportDialog>(Qt::Key_E, Qt::ControlModifier);
+  dialog.findChild<QLineEdit*>("title")->setText("Jagged and flattened");
+  dialog.exportTo(file("dialog.svg").c_str());
+  ASSERT_TRUE(testing::eventually([&] { return !dialog.busy(); }));
+  EXPECT_FALSE(dialog.findChild<QLabel*>("preview")->pixmap().isNull());
+
+  figure::View view;
+  view.read(dialog.viewText().toStdString());
+  EXPECT_EQ(view.step, "cudaMemcpy#7 beside cudaMemcpy#2");
+  const auto redraw = [&] { exportDeck(figure::Deck(cursor().recording()), view, file("again.svg")); };
+  EXPECT_THAT(redraw, ThrowsMessage<std::invalid_argument>(HasSubstr("--beside")));
+  const lab::RoundTrip flattened{.host = layout::Kind::Flattened, .device = layout::Kind::Flattened};
+  lab::Lab({trace::DeviceKind::Emulated}).run(flattened, file("second.mlane"));
+  view.set("beside", file("second.mlane").string());
+  redraw();
+  EXPECT_TRUE(testing::contentsOf(file("dialog.svg")) == testing::contentsOf(file("again.svg")));
+  view.step = "cudaMemcpy#7 beside cudaMemcpy#70";
+  EXPECT_THAT(redraw, ThrowsMessage<std::invalid_argument>(HasSubstr("no step cudaMemcpy#70")));
 }
 
 TEST_F(LabWindow, RatesComeOnlyFromAGpu) {

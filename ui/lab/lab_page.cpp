@@ -181,6 +181,12 @@ void LabPage::open(const QString& path) {
             [path] { return NamedMatrix{QFileInfo(path).fileName(), matrix::readFile(path.toStdString())}; });
 }
 
+std::pair<figure::Deck, std::size_t> LabPage::slides() {
+  if (mode_ != Mode::Compare || !rightCursor_.hasSteps()) return Page::slides();
+  const figure::Slide right{rightCursor_.recording(), rightCursor_.step()};
+  return {figure::Deck(runCursor().recording(), std::make_shared<figure::Slide>(right)), runCursor().step()};
+}
+
 void LabPage::request(Mode mode, const std::function<Then(const Run&)>& work) {
   // A kernel can take minutes and is worth stopping; a round trip is quicker than starting the lab again.
   if (mode_ == Mode::Kernel) std::exchange(stop_, {}).request_stop();

@@ -23,6 +23,7 @@ class LabPage : public Page {
 
   [[nodiscard]] bool takes(const QString& path) const override;
   void open(const QString& path) override;
+  [[nodiscard]] std::pair<figure::Deck, std::size_t> slides() override;
   /// Plots the upload rates in a trace that was recorded on a GPU.
   void takeRatesFrom(const QString& path);
   /// Whether an experiment is under way.
