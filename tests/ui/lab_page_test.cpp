@@ -9,6 +9,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMimeData>
 #include <QMouseEvent>
 #include <QSpinBox>
 
@@ -16,6 +17,7 @@
 #include "tests/ui/application.h"
 #include "tests/ui/flaws.h"
 #include "ui/export/exporter.h"
+#include "ui/lab/plots.h"
 #include "ui/paint/fonts.h"
 #include "ui/window/export_dialog.h"
 #include "ui/window/main_window.h"
@@ -193,6 +195,28 @@ TEST_F(LabWindow, RatesComeOnlyFromAGpu) {
   page().takeRatesFrom(script.path().c_str());
   settle();
   EXPECT_THAT(labels(), Contains(HasSubstr("(GB/s), Some GPU")));
+}
+
+TEST_F(LabWindow, APlotIsSavedOrCopiedInEachFormat) {
+  auto* copy = page().findChild<QAction*>("Copy the plot");
+  auto& card = dynamic_cast<PlotCard&>(*copy->parent());
+  for (const char* name : {"plot.png", "plot.svg", "plot.PDF"}) card.saveTo(file(name).c_str());
+  EXPECT_EQ(QImage(file("plot.png").c_str()).size(), QSize(1280, 680));
+  EXPECT_TRUE(testing::contentsOf(file("plot.PDF")).starts_with("%PDF"));
+  const std::string svg = testing::contentsOf(file("plot.svg"));
+  EXPECT_THAT(svg, HasSubstr("Padding as the row grows: 96 % for a row of 5</text>"));
+  EXPECT_THAT(svg, HasSubstr("multiples of 512 B</text>"));
+
+  std::filesystem::rename(file("plot.svg"), file("kept.txt"));
+  EXPECT_THAT([&] { card.saveTo(file("kept.txt").c_str()); },
+              ThrowsMessage<std::invalid_argument>(HasSubstr("must end in")));
+  EXPECT_TRUE(testing::contentsOf(file("kept.txt")) == svg);
+  EXPECT_THROW(card.saveTo(file("nowhere/plot.png").c_str()), std::system_error);
+
+  copy->trigger();
+  EXPECT_EQ(QApplication::clipboard()->image().size(), QSize(1280, 680));
+  EXPECT_TRUE(QApplication::clipboard()->mimeData()->data("image/svg+xml").toStdString() == svg);
+  EXPECT_TRUE(QApplication::clipboard()->mimeData()->data("application/pdf").startsWith("%PDF"));
 }
 
 TEST_F(LabWindow, RunsTheKernelsOnOpenedAndPastedMatrices) {

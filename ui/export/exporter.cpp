@@ -32,14 +32,19 @@ constexpr auto kFormats = std::to_array<Format>({
      [](const Figures& figures, const View& view) { return pngOf(figures.front().at(view.time), view); }},
     {".svg", Format::Holds::OneStep, 2000, "",
      [](const Figures& figures, const View& view) { return svgOf(figures.front().at(view.time), view); }},
-    {".pdf", Format::Holds::AllSteps, 2000, "", pdfOf},
+    {".pdf", Format::Holds::AllSteps, 2000, "",
+     [](const Figures& figures, const View& view) { return pdfOf(figures, view); }},
     {".gif", Format::Holds::AnyStep, 300, "960x540", gifOf},
     {".mp4", Format::Holds::AnyStep, 300, "1280x720", videoOf},
     {".html", Format::Holds::AllSteps, 300, "1280x720", webPageOf},
 });
 
+std::string extensionOf(const std::filesystem::path& path) {
+  return qString(path.extension().string()).toLower().toStdString();
+}
+
 const Format& formatOf(const std::filesystem::path& path) {
-  const std::string extension = qString(path.extension().string()).toLower().toStdString();
+  const std::string extension = extensionOf(path);
   const auto* format = std::ranges::find(kFormats, extension, &Format::extension);
   if (format == kFormats.end()) {
     throw std::invalid_argument(
@@ -78,6 +83,14 @@ void exportDeck(const figure::Deck& deck, View view, const std::filesystem::path
   Figures figures;
   for (auto& [number, figure] : numbered) figures.push_back(std::move(figure));
   write(path, format.encode(figures, view));
+}
+
+void exportDrawing(const Drawing& drawing, const std::filesystem::path& path) {
+  const std::string extension = extensionOf(path);
+  if (extension == ".png") return write(path, pngOf(drawing));
+  if (extension == ".svg") return write(path, svgOf(drawing));
+  if (extension == ".pdf") return write(path, pdfOf(drawing));
+  throw std::invalid_argument(fmt::format("cannot export {}: its name must end in .png, .svg or .pdf", path.string()));
 }
 
 }  // namespace memlane::ui

@@ -27,6 +27,22 @@ void paintScene(QPainter& painter, const scene::Scene& scene, QSize canvas, cons
   paintShapes(painter, scene.shapes, theme);
 }
 
+QByteArray encodePng(QImage image, const QString& description) {
+  constexpr int kQuickCompression = 85;  // flat colours gain little from more
+  image.setText("Description", description);
+  QBuffer buffer;
+  if (!image.save(&buffer, "PNG", kQuickCompression))
+    throw std::runtime_error("the picture could not be encoded as PNG");
+  return buffer.data();
+}
+
+void measureInPoints(QPdfWriter& writer) {
+  constexpr int kPointsInInch = 72;
+  writer.setResolution(kPointsInInch);
+  writer.setCreator("memlane");
+  writer.setPageMargins({});
+}
+
 }  // namespace
 
 QTransform fitting(scene::Size scene, QSizeF room) {
@@ -46,35 +62,44 @@ QImage imageOf(const scene::Scene& scene, const View& view) {
   return image;
 }
 
-QByteArray pngOf(const scene::Scene& scene, const View& view) {
-  constexpr int kQuickCompression = 85;  // flat colours gain little from more
-  QImage image = imageOf(scene, view);
-  image.setText("Description", qString(scene.description));
-  QBuffer buffer;
-  if (!image.save(&buffer, "PNG", kQuickCompression))
-    throw std::runtime_error("the picture could not be encoded as PNG");
-  return buffer.data();
+QImage imageOf(const Drawing& drawing) {
+  constexpr int kScale = 2;
+  QImage image(drawing.size * kScale, QImage::Format_RGB32);
+  image.setDevicePixelRatio(kScale);
+  drawing.paint(image);
+  return image;
 }
 
+QByteArray pngOf(const scene::Scene& scene, const View& view) {
+  return encodePng(imageOf(scene, view), qString(scene.description));
+}
+
+QByteArray pngOf(const Drawing& drawing) { return encodePng(imageOf(drawing), drawing.description); }
+
 QByteArray svgOf(const scene::Scene& scene, const View& view) {
-  static const QRegularExpression kNeedless(R"(<g [^>]*>\s*</g>\s*|[\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}])");
   const QSize canvas = canvasOf(scene, view);
+  return svgOf({canvas, qString(scene.description), [&](QPaintDevice& device) {
+                  QPainter painter(&device);
+                  paintScene(painter, scene, canvas, view);
+                }});
+}
+
+QByteArray svgOf(const Drawing& drawing) {
+  static const QRegularExpression kNeedless(R"(<g [^>]*>\s*</g>\s*|[\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}])");
   QBuffer buffer;
   QSvgGenerator generator;
   generator.setOutputDevice(&buffer);
   generator.setResolution(96);
-  generator.setSize(canvas);
-  generator.setViewBox(QRect({}, canvas));
+  generator.setSize(drawing.size);
+  generator.setViewBox(QRect({}, drawing.size));
   generator.setTitle("memlane");
   generator.setDescription("DESCRIPTION");
-  QPainter painter(&generator);
-  paintScene(painter, scene, canvas, view);
-  painter.end();
+  drawing.paint(generator);
 
   // Text is escaped, so none of these can match inside it. Qt releases differ on escaping a description.
   QString svg = QString::fromUtf8(buffer.data());
   svg.replace("<svg ", R"(<svg role="img" style="font-variant-ligatures:none" )");
-  svg.replace("<desc>DESCRIPTION<", "<desc>" + qString(scene.description).simplified().toHtmlEscaped() + "<");
+  svg.replace("<desc>DESCRIPTION<", "<desc>" + drawing.description.simplified().toHtmlEscaped() + "<");
   svg.replace(R"(font-family="Inter")", R"(font-family="Inter, Helvetica, Arial, sans-serif")");
   svg.replace(R"(font-family="JetBrains Mono")", R"(font-family="JetBrains Mono, monospace")");
   svg.remove(kNeedless);
@@ -82,13 +107,10 @@ QByteArray svgOf(const scene::Scene& scene, const View& view) {
 }
 
 QByteArray pdfOf(const std::vector<figure::Figure>& figures, const View& view) {
-  constexpr int kPointsInInch = 72;
   QBuffer buffer;
   buffer.open(QIODevice::WriteOnly);
   QPdfWriter writer(&buffer);
-  writer.setResolution(kPointsInInch);
-  writer.setCreator("memlane");
-  writer.setPageMargins({});
+  measureInPoints(writer);
   QPainter painter;
   for (const figure::Figure& figure : figures) {
     const scene::Scene scene = figure.at(view.time);
@@ -98,6 +120,16 @@ QByteArray pdfOf(const std::vector<figure::Figure>& figures, const View& view) {
     paintScene(painter, scene, canvasOf(scene, view), view);
   }
   painter.end();
+  return buffer.data();
+}
+
+QByteArray pdfOf(const Drawing& drawing) {
+  QBuffer buffer;
+  buffer.open(QIODevice::WriteOnly);
+  QPdfWriter writer(&buffer);
+  measureInPoints(writer);
+  writer.setPageSize(QPageSize(drawing.size, {}, QPageSize::ExactMatch));
+  drawing.paint(writer);
   return buffer.data();
 }
 

@@ -2,6 +2,14 @@
 
 #include <qcustomplot.h>
 
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QToolButton>
+
+#include "ui/export/exporter.h"
 #include "ui/paint/fonts.h"
 #include "ui/window/memory_plot.h"
 #include "ui/window/style.h"
@@ -83,9 +91,18 @@ PlotCard::PlotCard() : title_(plainLabel()), plot_(new QCustomPlot) {
   title_->setFont(fontOf(scene::Font::Heading));
   title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(14, 10, 8, 4);
+  column->setContentsMargins(14, 4, 8, 4);
   column->setSpacing(0);
-  column->addWidget(title_);
+  auto* top = new QHBoxLayout;
+  top->addWidget(title_, 1);
+  QToolButton* more = buttonFor(ui::addAction(*this, "Save or copy the plot", {}, [] {}), "flat");
+  more->defaultAction()->setIcon(iconOf("three-dots-vertical"));
+  more->setMenu(new QMenu(more));
+  more->menu()->addActions({ui::addAction(*this, "Save the plot…", {}, [this] { chooseFile(); }),
+                            ui::addAction(*this, "Copy the plot", {}, [this] { copy(); })});
+  more->setPopupMode(QToolButton::InstantPopup);
+  top->addWidget(more);
+  column->addLayout(top);
   column->addWidget(plot_, 1);
   present({}, [](QCustomPlot&) {});
 }
@@ -113,6 +130,46 @@ void PlotCard::redraw() {
   stylePlot(*plot_);
   draw_(*plot_);
   plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+Drawing PlotCard::drawing() {
+  static constexpr QRect kPage{0, 0, 640, 340};
+  static constexpr QRect kTitle{16, 8, kPage.width() - 32, 28};
+  return {kPage.size(), title_->text(), [this](QPaintDevice& device) {
+            QCPPainter painter(&device);
+            painter.setMode(QCPPainter::pmVectorized);
+            painter.fillRect(kPage, currentTheme().card());
+            painter.setFont(fontOf(scene::Font::Heading));
+            painter.setPen(colourOf(Tone::Text));
+            painter.drawText(kTitle, Qt::AlignVCenter,
+                             painter.fontMetrics().elidedText(title_->text(), Qt::ElideRight, kTitle.width()));
+            painter.translate(0, kTitle.bottom());
+            plot_->toPainter(&painter, kPage.width(), kPage.height() - kTitle.bottom());
+            plot_->replot(QCustomPlot::rpQueuedReplot);  // lays it out for the card again
+          }};
+}
+
+void PlotCard::saveTo(const QString& path) { exportDrawing(drawing(), path.toStdString()); }
+
+void PlotCard::chooseFile() {
+  QFileDialog dialog(this, "Save the plot", "plot", "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)");
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix("png");
+  connect(&dialog, &QFileDialog::filterSelected, this,
+          [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter.section(' ', 0, 0).toLower()); });
+  try {
+    if (dialog.exec() == QDialog::Accepted) saveTo(dialog.selectedFiles().value(0));
+  } catch (const std::exception& error) {
+    QMessageBox::warning(this, "Save", Qt::convertFromPlainText(QString::fromUtf8(error.what())));
+  }
+}
+
+void PlotCard::copy() {
+  auto* formats = new QMimeData;
+  formats->setImageData(imageOf(drawing()));
+  formats->setData("image/svg+xml", svgOf(drawing()));
+  formats->setData("application/pdf", pdfOf(drawing()));
+  QApplication::clipboard()->setMimeData(formats);
 }
 
 void PlotCard::showPadding(const lab::RoundTrip& trip, std::uint64_t alignment) {
@@ -203,7 +260,8 @@ void PlotCard::showValues(const QString& title, std::span<const double> values, 
     plot.legend->setVisible(isComplex);
     plot.yAxis->rescale();
     plot.yAxis->scaleRange(1.2);
-    plot.xAxis->setRange(-0.5, static_cast<double>(count) - 0.5);
+    const double span = static_cast<double>(count) * (isComplex ? 1.45 : 1);  // so that the legend hides no point
+    plot.xAxis->setRange(-0.5, span - 0.5);
     tickWholeNumbers(*plot.xAxis);
   });
 }

@@ -10,6 +10,8 @@ class QLabel;
 
 namespace memlane::ui {
 
+struct Drawing;
+
 /// Where a matrix's nonzeros are, thinned to what a plot can show.
 struct Sparsity {
   int rows = 0;
@@ -35,6 +37,9 @@ class PlotCard : public QFrame {
   /// Real values, or the real and imaginary parts of complex ones, against their index.
   void showValues(const QString& title, std::span<const double> values, bool isComplex);
 
+  /// As PNG, SVG or PDF, by the end of the name. Throws an exception that says why not, and leaves the file as it was.
+  void saveTo(const QString& path);
+
  protected:
   void changeEvent(QEvent* event) override;
 
@@ -42,6 +47,10 @@ class PlotCard : public QFrame {
   /// `draw` is kept, to be called again for another theme.
   void present(const QString& title, std::function<void(QCustomPlot&)> draw);
   void redraw();
+  /// The plot under its title, at a size that does not depend on the window's.
+  Drawing drawing();
+  void chooseFile();
+  void copy();
 
   QLabel* title_;
   QCustomPlot* plot_;
