@@ -13,12 +13,16 @@
 #include <QMouseEvent>
 #include <QSpinBox>
 
+#include "core/lessons/library.h"
 #include "tests/support/trace_script.h"
 #include "tests/ui/application.h"
 #include "tests/ui/flaws.h"
 #include "ui/export/exporter.h"
 #include "ui/lab/plots.h"
+#include "ui/lessons/authoring.h"
+#include "ui/lessons/lessons_page.h"
 #include "ui/paint/fonts.h"
+#include "ui/present/presentation.h"
 #include "ui/window/export_dialog.h"
 #include "ui/window/main_window.h"
 #include "ui/window/scene_view.h"
@@ -65,6 +69,8 @@ class LabWindow : public ::testing::Test {
     settle();
   }
 
+  /// Saving a lesson is a command of the Lessons page.
+  void addLessons() { new LessonsPage(*window_); }
   /// Presses the keys, and returns the window that they open. Classes with no Q_OBJECT cannot be found by findChild.
   template <class Widget>
   Widget& openedBy(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
@@ -184,6 +190,33 @@ TEST_F(LabWindow, AComparisonIsExportedAndItsViewRedrawsTheSame) {
   EXPECT_TRUE(testing::contentsOf(file("dialog.svg")) == testing::contentsOf(file("again.svg")));
   view.step = "cudaMemcpy#7 beside cudaMemcpy#70";
   EXPECT_THAT(redraw, ThrowsMessage<std::invalid_argument>(HasSubstr("no step cudaMemcpy#70")));
+}
+
+TEST_F(LabWindow, F5PresentsTheStepThatIsShown) {
+  const figure::Slide& slide = openedBy<Presentation>(Qt::Key_F5).figure()->slide();
+  EXPECT_EQ(slide.recording, cursor().recording());
+  EXPECT_EQ(slide.step, cursor().step());
+}
+
+TEST_F(LabWindow, F5PresentsBothHalvesOfAComparison) {
+  trigger("Compare");
+  const scene::Scene scene = openedBy<Presentation>(Qt::Key_F5).figure()->at();
+  EXPECT_THAT(scene.description, HasSubstr("7 allocations"));
+  EXPECT_THAT(scene.description, HasSubstr("2 allocations"));
+  EXPECT_THAT(testing::flawsIn(scene.shapes, scene.size), IsEmpty());
+}
+
+TEST_F(LabWindow, AMistakeIsSavedAsALessonThatOutlivesLaterEdits) {
+  addLessons();
+  type("height", 24);
+  auto& dialog = openedBy<LessonDialog>(Qt::Key_L, Qt::ControlModifier);
+  type("height", 6);
+  dialog.findChild<QLineEdit*>("title")->setText("Height in bytes");
+  dialog.saveTo(file("lab.mlesson").c_str());
+  const figure::Deck deck = lessons::deckOf(lessons::readCourse(file("lab.mlesson")));
+  ASSERT_EQ(deck.size(), 1U);
+  ASSERT_NE(deck.at(0).mistake(), nullptr);
+  EXPECT_EQ(deck.at(0).mistake()->rule, "pitch-mismatch");
 }
 
 TEST_F(LabWindow, RatesComeOnlyFromAGpu) {
