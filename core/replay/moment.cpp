@@ -62,9 +62,12 @@ class Moment::Walk {
       if (range.size > 0) blocks_.push_back({kind, range, variable.name, variable.type, &variable, nullptr, frame});
     };
     const auto& frames = history_.stack(moment_.when_.step).frames;
+    // A frame is made whole on entry, so one that does not fit can fail before its arrays' lines.
+    const auto* crash = history_.step(moment_.when_.step).as<trace::Crash>();
+    const bool ranOutOfStack = crash != nullptr && crash->exhaustedStack != 0;
     for (int frame = 0; const trace::Frame& each : frames) {
       for (const trace::Variable& variable : each.variables) {
-        if (isDeclaredBy(variable, each.location)) addVariable(MemoryKind::Stack, variable, frame);
+        if (ranOutOfStack || isDeclaredBy(variable, each.location)) addVariable(MemoryKind::Stack, variable, frame);
       }
       ++frame;
     }

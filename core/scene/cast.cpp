@@ -269,6 +269,9 @@ class Casting {
         continue;
       }
       if (block.kind == MemoryKind::Global && saysNothing(block)) continue;
+      // A library's own block, such as the statically linked runtime makes.
+      if (block.kind == MemoryKind::Heap && block.name.empty() && block.allocation->allocated == replay::kNoStep)
+        continue;
       const bool inMiddleOfRun = inRun >= kFirstAlike && i + 1 < blocks.size() && alike(block, *blocks[i + 1]);
       if (inMiddleOfRun && lastShown < items_.size() && alike(items_[lastShown].block, block)) {
         ++items_[lastShown].likeItLeftOut;

@@ -59,6 +59,14 @@ TEST(Moment, ABlockWhosePointerWasOverwrittenKeepsItsName) {
   EXPECT_FALSE(moment.blockAt(kRow)->reachable);
 }
 
+TEST(Moment, AFrameThatOverflowsTheStackHasAllItsVariables) {
+  TraceScript script;
+  declareMesh(script);
+  script.call("crash", trace::Crash{.exhaustedStack = 8 << 20});
+  const History history = script.finish();
+  EXPECT_EQ(Moment(history, before(3)).blockAt(kStack + 16)->name, "later");
+}
+
 TEST(Fields, ATypeThatContainsItselfEndsTheSearch) {
   TraceScript script;
   script.add(Type{.id = Endless, .kind = TypeKind::Struct, .size = 8, .members = {{"a", Endless}, {"b", Endless}}});
