@@ -4,21 +4,20 @@
 #include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
-#include <QPainter>
 #include <QScrollArea>
 #include <QSlider>
 #include <QToolButton>
 
 #include "core/figure/listing.h"
 #include "ui/paint/fonts.h"
-#include "ui/paint/painter.h"
 #include "ui/present/slide_view.h"
+#include "ui/window/shape_canvas.h"
 #include "ui/window/style.h"
 
 namespace memlane::ui {
 
 /// A slide's whole program, with its statement and its changed lines marked.
-class SourceListing : public QWidget {
+class SourceListing : public ShapeCanvas {
  public:
   static constexpr int kWidth = 560;
 
@@ -26,20 +25,10 @@ class SourceListing : public QWidget {
   int setSlide(const figure::Slide& slide) {
     constexpr std::size_t kMostLines = 2000;
     figure::Listing listing = figure::listingOf(slide, kMostLines, kWidth - 1, measurer());
-    shapes_ = std::move(listing.scene.shapes);
+    setShapes(std::move(listing.scene.shapes));
     setFixedSize(kWidth, static_cast<int>(listing.scene.size.height) + 1);
-    update();
     return static_cast<int>(listing.markedY);
   }
-
- protected:
-  void paintEvent(QPaintEvent* /*event*/) override {
-    QPainter painter(this);
-    paintShapes(painter, shapes_, currentTheme());
-  }
-
- private:
-  scene::Shapes shapes_;
 };
 
 Player::Player(std::function<void(const figure::Slide&)> onSlide)

@@ -2,41 +2,33 @@
 
 #include <QGridLayout>
 #include <QLabel>
-#include <QPainter>
 #include <QToolButton>
 
 #include "ui/paint/fonts.h"
-#include "ui/paint/painter.h"
+#include "ui/window/shape_canvas.h"
 #include "ui/window/style.h"
 
 namespace memlane::ui {
 namespace {
 
-class ByteStrip : public QWidget {
+class ByteStrip : public ShapeCanvas {
  public:
   explicit ByteStrip(const scene::Inspection& inspection) {
     constexpr std::size_t kInRow = 8;
+    scene::Shapes shapes;
     QStringList spoken;
     for (std::size_t i = 0; i < inspection.bytes.size(); ++i) {
       const std::size_t row = i / kInRow;
       const scene::Rect rect{1 + (static_cast<double>(i % kInRow) * 34), 1 + (static_cast<double>(row) * 28), 31, 25};
-      shapes_.emplace_back(scene::Panel{.rect = rect, .tone = inspection.tone, .radius = 3});
-      shapes_.emplace_back(measurer().label(rect.centre(), inspection.bytes[i], scene::Font::Code, scene::Tone::Text,
-                                            scene::Align::Centre));
+      shapes.emplace_back(scene::Panel{.rect = rect, .tone = inspection.tone, .radius = 3});
+      shapes.emplace_back(measurer().label(rect.centre(), inspection.bytes[i], scene::Font::Code, scene::Tone::Text,
+                                           scene::Align::Centre));
       setFixedHeight(static_cast<int>(rect.bottom()) + 6);
       spoken << qString(inspection.bytes[i]);
     }
+    setShapes(std::move(shapes));
     setAccessibleName("Bytes: " + spoken.join(' '));
   }
-
- protected:
-  void paintEvent(QPaintEvent* /*event*/) override {
-    QPainter painter(this);
-    paintShapes(painter, shapes_, currentTheme());
-  }
-
- private:
-  scene::Shapes shapes_;
 };
 
 }  // namespace
