@@ -44,7 +44,7 @@ bool wrecksHost(const Inquiry& inquiry) {
 
 class Examiner {
  public:
-  explicit Examiner(const History& history) : history_(history), program_(history) {}
+  explicit Examiner(const Program& program) : history_(program.history()), program_(program) {}
 
   std::vector<Finding> run() && {
     for (StepIndex step = 0; step < history_.stepCount(); ++step) examine(step);
@@ -166,7 +166,7 @@ class Examiner {
   };
 
   const History& history_;
-  Program program_;
+  const Program& program_;
   Ledger ledger_;
   std::unordered_map<trace::StackId, Site> entryBySite_;
   std::optional<Ledger::Entry> stickyCause_;
@@ -197,8 +197,8 @@ void addLimits(const trace::Run& run, Diagnosis& diagnosis) {
 }  // namespace
 
 Diagnosis diagnose(const History& history, const Options& options) {
-  Diagnosis diagnosis{.findings = Examiner(history).run(), .remarks = history.remarks()};
   const Program program(history);
+  Diagnosis diagnosis{.findings = Examiner(program).run(), .remarks = history.remarks()};
   std::erase_if(diagnosis.findings, [&](const Finding& finding) {
     return std::ranges::count(options.ignoredRules, finding.rule) > 0 ||
            (options.inlineIgnores &&

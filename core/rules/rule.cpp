@@ -51,6 +51,12 @@ void Claim::concerns(const Inquiry& inquiry, const Target& target) {
   if (target.isNull() && mayBeHandedOn(inquiry, home)) follows.push_back({Harm::Kind::Contents, kNullPage});
 }
 
+void Claim::showsVariablesIn(const Inquiry& inquiry, Snippet text) {
+  for (const std::string_view name : identifiersIn(text.text)) {
+    if (const Block* variable = inquiry.variable(name)) finding.subjects.push_back(variable->range.address);
+  }
+}
+
 void Claim::blames(Range block) {
   causes.push_back({Harm::Kind::Block, block});
   follows.push_back({Harm::Kind::Block, block});

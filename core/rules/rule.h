@@ -27,6 +27,8 @@ struct Claim {
   void addNotes(const std::vector<Note>& notes);
   /// Makes the target a subject of the picture. If an earlier mistake changed its pointer, this is a symptom of that.
   void concerns(const Inquiry& inquiry, const Target& target);
+  /// Makes each variable that `text` names a subject of the picture.
+  void showsVariablesIn(const Inquiry& inquiry, Snippet text);
   /// This is one mistake with any other about the size or life of `block`.
   void blames(Range block);
 

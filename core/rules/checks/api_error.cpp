@@ -17,6 +17,12 @@ std::string helpFor(const Inquiry& inquiry) {
   return fmt::format("check the arguments against the manual of {}, and check what it returns", inquiry.callName());
 }
 
+/// A kernel's failure is a symptom if an earlier mistake spoiled something that it was given.
+void followArguments(Claim& claim, const Inquiry& launch) {
+  for (const Address word : replay::wordsOf(*launch.as<trace::Launch>()))
+    claim.follows.push_back({Harm::Kind::Contents, {word, 1}});
+}
+
 /// The kernel that a sticky error most likely comes from.
 Claim blameKernel(const Inquiry& inquiry) {
   const std::string& status = inquiry.step().result->statusName;
@@ -30,9 +36,7 @@ Claim blameKernel(const Inquiry& inquiry) {
                 help);
     claim.addNotes(
         {{inquiry.location(), "the failure surfaces here, and every later call fails too", inquiry.index()}});
-    for (const Address word : replay::wordsOf(*launch.as<trace::Launch>())) {
-      claim.follows.push_back({Harm::Kind::Contents, {word, 1}});
-    }
+    followArguments(claim, launch);
     return claim;
   }
   return {inquiry,
@@ -55,9 +59,7 @@ Verdict onStep(const Inquiry& inquiry) {
               fmt::format("{} fails with {}{}", call, status, checked ? "" : ", and the program does not check"),
               helpFor(inquiry));
   for (const Use& use : inquiry.uses()) claim.concerns(inquiry, use);
-  for (const std::string_view name : identifiersIn(inquiry.text().whole.text)) {
-    if (const Block* variable = inquiry.variable(name)) claim.finding.subjects.push_back(variable->range.address);
-  }
+  claim.showsVariablesIn(inquiry, inquiry.text().whole);
   claim.follows.push_back({Harm::Kind::Host});
   claim.onlyIfHarmful = inquiry.failureIsHandled();
   return claim;
@@ -71,9 +73,7 @@ Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
               "find out why this line is reached; the kernel stops here, and every later call fails");
   claim.finding.wrong.clear();
   claim.follows.clear();
-  for (const Address word : replay::wordsOf(*launch.as<trace::Launch>())) {
-    claim.follows.push_back({Harm::Kind::Contents, {word, 1}});
-  }
+  followArguments(claim, launch);
   return claim;
 }
 

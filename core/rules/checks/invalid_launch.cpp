@@ -68,11 +68,7 @@ Verdict onStep(const Inquiry& inquiry) {
   Reason reason = reasonFor(inquiry, *launch);
   Claim claim(inquiry, fmt::format("kernel {} never runs: {}", inquiry.history().label(inquiry.index()), reason.what),
               std::move(reason.help));
-  for (const Snippet& part : inquiry.text().configuration) {
-    for (const std::string_view name : identifiersIn(part.text)) {
-      if (const Block* variable = inquiry.variable(name)) claim.finding.subjects.push_back(variable->range.address);
-    }
-  }
+  for (const Snippet& part : inquiry.text().configuration) claim.showsVariablesIn(inquiry, part);
   // With nothing to do, a launch of no blocks does just what was wanted.
   claim.onlyIfHarmful = inquiry.failureIsHandled() && (runsLater(inquiry, launch->kernel) || volume(launch->grid) == 0);
   return claim;

@@ -23,9 +23,9 @@ bool kernelAgreesWithHost(const Inquiry& inquiry, const Use& deviceSide, const t
     if (launch == nullptr) continue;
     const auto& parameters = history.kernel(launch->kernel).parameters;
     for (std::size_t i = 0; i < std::min(parameters.size(), launch->arguments.size()); ++i) {
-      const auto words = replay::wordsOf({.arguments = {launch->arguments[i]}});
+      const auto pointer = asPointer(launch->arguments[i]);
       const trace::Type& taken = scalarOf(history, history.type(parameters[i].type).target);
-      if (words.size() == 1 && deviceSide.block->range.contains(words.front()) && taken.kind == hostScalar.kind &&
+      if (pointer && deviceSide.block->range.contains(*pointer) && taken.kind == hostScalar.kind &&
           taken.size == hostScalar.size) {
         return true;
       }

@@ -32,9 +32,9 @@ Verdict hostUses(const Inquiry& inquiry, Range range, Access access) {
 Verdict launchedWithFreed(const Inquiry& inquiry, const trace::Launch& launch) {
   if (!inquiry.step().captured || !inquiry.step().faults.empty()) return std::nullopt;
   for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
-    if (launch.arguments[i].size() != sizeof(Address)) continue;
-    const Target target =
-        inquiry.target(replay::wordsOf({.arguments = {launch.arguments[i]}}).front(), inquiry.text().argument(i));
+    const auto pointer = asPointer(launch.arguments[i]);
+    if (!pointer) continue;
+    const Target target = inquiry.target(*pointer, inquiry.text().argument(i));
     if (target.freed == nullptr || target.holder == nullptr || isPageable(target.freed->kind)) continue;
     const auto isUsed = [&](Range range) { return range.overlaps(target.freed->range); };
     const auto& effects = inquiry.step().effects;

@@ -176,6 +176,13 @@ bool isStickyError(const replay::Step& step) {
          std::ranges::count(kStickyErrors, step.result->status) > 0;
 }
 
+std::optional<Address> asPointer(const trace::Bytes& argument) {
+  Address pointer = 0;
+  if (argument.size() != sizeof pointer) return std::nullopt;
+  std::memcpy(&pointer, argument.data(), sizeof pointer);
+  return pointer;
+}
+
 bool passesNumber(const trace::Launch& launch, std::uint64_t value) {
   return std::ranges::any_of(launch.arguments, [&](const trace::Bytes& argument) {
     std::uint64_t number = 0;

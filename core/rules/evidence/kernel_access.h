@@ -31,6 +31,8 @@ std::vector<KernelAccess> kernelAccesses(const Inquiry& launch);
 
 /// After such an error every call fails, whatever its arguments.
 bool isStickyError(const replay::Step& step);
+/// The value of an argument that has the size of a pointer.
+std::optional<Address> asPointer(const trace::Bytes& argument);
 /// Whether one of the launch's arguments, taken as an unsigned integer, is `value`.
 bool passesNumber(const trace::Launch& launch, std::uint64_t value);
 /// The step that first reports a sticky error, if `launch` may have caused it; otherwise kNoStep.
