@@ -99,6 +99,10 @@ CLI::App& addRun(CLI::App& app, RunOptions& options) {
       ->transform(CLI::AsSizeValue(false).description(""))
       ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 40).description(""))
       ->type_name("SIZE");
+  command.add_option("--trace-limit", request.traceLimit, "A trace's size before compression; 1G unless given")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(CLI::Range(run::kSmallestTraceLimit, run::kUsualTraceLimit).description(""))
+      ->type_name("SIZE");
   addReportOptions(command, options.report);
   return command;
 }

@@ -27,6 +27,14 @@ struct RunOptions {
   ReportOptions report;
 };
 
+/// The trace of one of a run's processes.
+struct ProcessTrace {
+  std::filesystem::path path;
+  std::string process;  ///< "process 2", "rank 3"; empty if it is the only one
+  std::string program;  ///< empty if not known
+  bool isKept = false;
+};
+
 struct LessonOptions {
   std::string source;
   std::vector<std::string> parts;
@@ -38,6 +46,8 @@ int runCommandLine(const std::vector<std::string>& words);
 
 int run(RunOptions options);
 int report(const std::filesystem::path& trace, const ReportOptions& options);
+/// On each in turn, and with one JSON and one SARIF file for all.
+int report(const std::vector<ProcessTrace>& traces, const ReportOptions& options);
 /// With no rule, lists them all.
 int explain(const std::string& rule);
 int doctor(bool fetchesNvcc);

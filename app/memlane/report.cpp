@@ -3,28 +3,81 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <set>
 
 #include "app/memlane/commands.h"
+#include "core/report/text.h"
 #include "core/run/build/command.h"
 #include "core/trace/output_file.h"
 
 namespace memlane::cli {
+namespace {
+
+/// What the reports on a run's traces have in common.
+class Reporter {
+ public:
+  explicit Reporter(const ReportOptions& options) : options_(options) {}
+
+  /// Returns the text for the terminal.
+  std::string examine(const ProcessTrace& trace) {
+    for (const std::string& output : {options_.json, options_.sarif}) refuseToOverwrite(output, trace.path);
+    const replay::History history = replay::History::open(trace.path);
+    const rules::Diagnosis diagnosis = rules::diagnose(history, options_.rules);
+    if (options_.steps) std::cout << report::stepList(history) << std::flush;
+    for (const rules::Finding& finding : diagnosis.findings) {
+      if (finding.severity != rules::Severity::Note) broken_.push_back(finding.rule);
+    }
+    const std::string kept = trace.isKept ? trace.path : "";
+    if (!options_.json.empty()) json_.push_back({trace.process, kept, report::json(history, diagnosis)});
+    if (!options_.sarif.empty()) sarif_.push_back({trace.process, kept, report::sarif(history, diagnosis)});
+    statuses_.insert(report::exitStatus(history, diagnosis, options_.failOn));
+    return report::terminalText(history, diagnosis,
+                                reportsToTerminal() && run::environmentVariable("NO_COLOR").empty());
+  }
+
+  /// Returns the exit status.
+  [[nodiscard]] int finish() const {
+    std::cerr << lessonLinks({broken_.begin(), broken_.end()});
+    if (!json_.empty()) trace::writeFile(options_.json, json_.size() == 1 ? json_[0].text : joinedJson(json_));
+    if (!sarif_.empty()) trace::writeFile(options_.sarif, sarif_.size() == 1 ? sarif_[0].text : joinedSarif(sarif_));
+    // As within one trace: first that memlane could not do the job, then an error, then a failure.
+    for (const int status : {kCannotDoTheJob, 1, 3}) {
+      if (statuses_.contains(status)) return status;
+    }
+    return 0;
+  }
+
+ private:
+  const ReportOptions& options_;
+  std::vector<std::string> broken_;
+  std::vector<report::ProcessDocument> json_;
+  std::vector<report::ProcessDocument> sarif_;
+  std::set<int> statuses_;
+};
+
+std::string headingOf(const ProcessTrace& trace) {
+  return report::printable("memlane: " + trace.process + (trace.program.empty() ? "" : " (" + trace.program + ")") +
+                           (trace.isKept ? ", in " + trace.path.string() : ""));
+}
+
+}  // namespace
 
 int report(const std::filesystem::path& trace, const ReportOptions& options) {
-  for (const std::string& output : {options.json, options.sarif}) refuseToOverwrite(output, trace);
-  const replay::History history = replay::History::open(trace);
-  const rules::Diagnosis diagnosis = rules::diagnose(history, options.rules);
-  if (options.steps) std::cout << report::stepList(history) << std::flush;
-  const bool colour = reportsToTerminal() && run::environmentVariable("NO_COLOR").empty();
-  std::cerr << report::terminalText(history, diagnosis, colour);
-  std::vector<std::string_view> broken;
-  for (const rules::Finding& finding : diagnosis.findings) {
-    if (finding.severity != rules::Severity::Note) broken.emplace_back(finding.rule);
+  return report(std::vector{ProcessTrace{trace}}, options);
+}
+
+int report(const std::vector<ProcessTrace>& traces, const ReportOptions& options) {
+  Reporter reporter(options);
+  std::map<std::string, std::string> firstWithText;
+  for (const ProcessTrace& trace : traces) {
+    const auto [first, isNew] = firstWithText.try_emplace(reporter.examine(trace), trace.process);
+    if (!isNew) {
+      std::cerr << headingOf(trace) + ": the same as " + first->second + ".\n";
+    } else {
+      std::cerr << (trace.process.empty() ? "" : headingOf(trace) + ":\n") + first->first;
+    }
   }
-  std::cerr << lessonLinks(broken);
-  if (!options.json.empty()) trace::writeFile(options.json, report::json(history, diagnosis));
-  if (!options.sarif.empty()) trace::writeFile(options.sarif, report::sarif(history, diagnosis));
-  return report::exitStatus(history, diagnosis, options.failOn);
+  return reporter.finish();
 }
 
 void refuseToOverwrite(const std::filesystem::path& output, const std::filesystem::path& input) {

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "app/memlane/commands.h"
+#include "app/memlane/run_traces.h"
+#include "core/record/rank.h"
 #include "core/run/build/plan.h"
 #include "core/run/interrupt_catcher.h"
 #include "core/run/temporary_folder.h"
@@ -75,6 +77,14 @@ std::string readInputs(RunOptions& options) {
   return flags.inputs[0];
 }
 
+/// A launcher has started memlane once for each rank, all with the same arguments.
+void nameAfterRank(RunOptions& options, std::uint32_t rank) {
+  const std::string tag = fmt::format("rank{}", rank);
+  options.request.trace = tagged(options.request.trace, tag);
+  for (std::string* output : {&options.report.json, &options.report.sarif}) *output = tagged(*output, tag);
+  options.open = false;
+}
+
 void recordWithStatus(run::Request request) {
   StatusLine status;
   request.catchesInterrupts = true;
@@ -98,13 +108,14 @@ fs::path namelessFile() {
 int run(RunOptions options) {
   const fs::path firstInput = readInputs(options);
   if (options.request.program.empty() || !options.request.buildCommand.empty()) offerNvcc();
-  fs::path& trace = options.request.trace;
-  std::optional<run::TemporaryFolder> folder;
-  if (trace.empty())
-    trace = options.open ? folder.emplace().path() / firstInput.stem().concat(".mlane") : namelessFile();
+  const std::uint32_t rank = record::rankInEnvironment();
+  if (rank != 0) nameAfterRank(options, rank);
+  RunTraces traces(options.request.trace, firstInput.stem(), rank);
+  options.request.trace = traces.mainPath();
+  options.request.traceFor = [&](const run::Process& process) { return traces.add(process); };
   recordWithStatus(options.request);
-  const int status = report(trace, options.report);
-  if (options.open && !run::InterruptCatcher::askedToEnd()) showInWindow(trace);
+  const int status = report(traces.inOrder(), options.report);
+  if (options.open && !run::InterruptCatcher::askedToEnd()) showInWindow(traces.mainPath());
   return status;
 }
 

@@ -6,19 +6,6 @@
 
 namespace memlane::record {
 
-struct OpenCall {
-  trace::CallId id = 0;
-  trace::Action action;
-  trace::StreamId stream = trace::kDefaultStream;
-  Site* site = nullptr;
-  Footprint footprint;
-  bool working = false;  ///< it has work on memory that is not done
-  bool waits = false;
-  bool createsStream = false;
-  bool captured = false;
-  bool returned = false;
-};
-
 /// A copy from the device to the host.
 struct Download {
   trace::CallId call = 0;

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT
 // A CUDA call, from its start to the end of its work.
-#include <unordered_map>
-
 #include "core/record/call_effects.h"
 #include "core/record/gpu.h"
 #include "core/record/steps.h"
@@ -11,23 +9,14 @@ namespace {
 
 constexpr std::size_t kMostWrittenRanges = 32;
 
-/// Calls that have not returned, or whose work is not done.
-struct OpenCalls {
-  std::unordered_map<trace::CallId, OpenCall> calls;
+OpenCall* findOpen(trace::CallId id) {
+  const auto found = theSession->openCalls.find(id);
+  return found == theSession->openCalls.end() ? nullptr : &found->second;
+}
 
-  OpenCall* find(trace::CallId id) {
-    const auto found = calls.find(id);
-    return found == calls.end() ? nullptr : &found->second;
-  }
-  void endWork(OpenCall& call) {
-    call.working = false;
-    if (call.returned) calls.erase(call.id);
-  }
-};
-
-OpenCalls& openCalls() {
-  static auto& calls = *new OpenCalls;
-  return calls;
+void endWork(OpenCall& call) {
+  call.working = false;
+  if (call.returned) theSession->openCalls.erase(call.id);
 }
 
 bool isWork(const trace::Action& action) {
@@ -82,7 +71,7 @@ void captureReturn(Session& session, const OpenCall& call) {
 
 }  // namespace
 
-trace::CallId beginCall(std::string_view name, const trace::Action& action, trace::StreamId stream) {
+trace::CallId beginCall(std::string_view name, const trace::Action& given, trace::StreamId stream) {
   static std::atomic<trace::CallId> lastUnrecorded = std::numeric_limits<trace::CallId>::max() / 2;
   enterRuntime();
   if (theSession == nullptr) return ++lastUnrecorded;
@@ -90,8 +79,10 @@ trace::CallId beginCall(std::string_view name, const trace::Action& action, trac
   const Entry entry;
   if (!session.channel->isWriter()) {
     const Lock lock;
-    if (!session.channel->claimForCuda()) return ++lastUnrecorded;
+    if (!session.channel->claim()) return ++lastUnrecorded;
   }
+  const trace::Action plain;
+  const trace::Action& action = session.inheritedCuda ? plain : given;
 
   OpenCall call{.action = action, .stream = stream, .site = &currentSite(session), .working = isWork(action)};
   call.waits = isBlocking(name);
@@ -100,6 +91,7 @@ trace::CallId beginCall(std::string_view name, const trace::Action& action, trac
   trace::CallId id = 0;
   {
     const Lock lock;
+    session.usesCuda = true;
     call.footprint = footprintOf(action, session.blocks);
     if (session.privacy.follow(action, call.footprint, session.blocks)) {
       session.channel->send(
@@ -109,7 +101,7 @@ trace::CallId beginCall(std::string_view name, const trace::Action& action, trac
     call.captured = deservesCapture(session, *call.site, call.footprint);
     if (call.captured) capture.emplace(session, session.budget);
     id = call.id = writeStep(session, {name, action, stream}, call.site, call.footprint, capture ? &*capture : nullptr);
-    openCalls().calls.emplace(id, std::move(call));
+    session.openCalls.emplace(id, std::move(call));
     if (capture) capture->send(id, trace::Phase::Before);
   }
   if (capture) readAndSend(*capture, id, trace::Phase::Before);
@@ -124,7 +116,7 @@ void completeWork(trace::CallId call, std::span<const layout::Range> written) {
   std::optional<Download> download;
   {
     const Lock lock;
-    OpenCall* open = openCalls().find(call);
+    OpenCall* open = findOpen(call);
     if (open == nullptr || !open->working) return;
     download = applyWork(*session, *open);
     if (open->captured) {
@@ -136,7 +128,7 @@ void completeWork(trace::CallId call, std::span<const layout::Range> written) {
         if (const CudaBlock* block = session->blocks.find(range.address)) capture->add(regionOf(block->range));
       }
     }
-    openCalls().endWork(*open);
+    endWork(*open);
   }
   if (capture) readAndSend(*capture, call, trace::Phase::After);
   if (download) markUnwritten(*session, *download);
@@ -148,7 +140,7 @@ void endCall(const trace::Result& result) {
   if (session == nullptr) return;
   const Entry entry;
   const Lock lock;
-  OpenCall* call = openCalls().find(result.call);
+  OpenCall* call = findOpen(result.call);
   if (call == nullptr) return;
   if (result.status == 0) {
     applyResult(*session, *call, result);
@@ -158,23 +150,25 @@ void endCall(const trace::Result& result) {
   if (call->captured) captureReturn(*session, *call);
   session->channel->send(result);
   call->returned = true;
-  if (!call->working || result.status != 0) openCalls().endWork(*call);
+  if (!call->working || result.status != 0) endWork(*call);
 }
 
 bool wantsBytesAfter(trace::CallId call) {
+  if (recording() == nullptr) return false;
   const Entry entry;
   const Lock lock;
-  const OpenCall* open = openCalls().find(call);
+  const OpenCall* open = findOpen(call);
   return open != nullptr && open->captured && open->working;
 }
 
 void abandonWork(trace::CallId call) {
+  if (recording() == nullptr) return;
   const Entry entry;
   const Lock lock;
-  OpenCall* open = openCalls().find(call);
+  OpenCall* open = findOpen(call);
   if (open == nullptr) return;
   theSession->recordedBlocks.forgetAll();
-  openCalls().endWork(*open);
+  endWork(*open);
 }
 
 }  // namespace memlane::record

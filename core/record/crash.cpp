@@ -46,7 +46,9 @@ void recordLastStep(std::string_view name, ucontext_t* context, const Describe& 
   const auto frames = walkStack(context);
   const Lock lock;
   if (recorded.test_and_set() || !claimForFault(*session)) return;
-  writeHostStep(*session, {name, describeAt(frames)}, session->sites.intern(frames, 0), session->budget, true);
+  const trace::Action action = describeAt(frames);
+  writeHostStep(*session, {name, action}, session->sites.intern(frames, 0), session->budget, true);
+  if (const auto* crash = std::get_if<trace::Crash>(&action)) session->channel->noteSignal(crash->signal);
 }
 
 }  // namespace
@@ -56,6 +58,7 @@ void recordCrash(const FatalSignal& fatal) {
 }
 
 void recordStop(ucontext_t* context) {
+  if (!theSession->channel->isWriter() && !theSession->channel->isAlone()) return;  // it only waits for the others
   recordLastStep("stopped", context, [](const auto& /*frames*/) { return trace::OtherCall{}; });
 }
 

@@ -44,6 +44,14 @@ HeapBlock* HeapTable::find(Address address) {
   return block != nullptr && address <= lastByte(*block) ? block : nullptr;
 }
 
+void HeapTable::forgetAnnouncements() {
+  for (auto& [page, blocks] : pages_) {
+    for (HeapBlock& block : blocks) {
+      if (block.announced) block.announced = block.narrated = false;  // after a fork, each store copies a page
+    }
+  }
+}
+
 HeapTable::Pages::iterator HeapTable::pageAtOrBefore(Address address) {
   const Address page = address / kPage;
   auto& recent = recent_[page % recent_.size()];

@@ -34,6 +34,8 @@ class HeapTable {
   HeapBlock* atOrBefore(Address address);
   /// The block, live or freed, that holds `address` or starts there.
   HeapBlock* find(Address address);
+  /// No block is known to the trace any longer.
+  void forgetAnnouncements();
 
  private:
   using Pages = std::map<Address, std::vector<HeapBlock>>;

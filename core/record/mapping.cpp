@@ -7,13 +7,13 @@
 
 namespace memlane::record {
 
-std::span<std::uint8_t> mapGuarded(std::size_t size, int file) {
+std::span<std::uint8_t> mapGuarded(std::size_t size, int file, off_t offset) {
   constexpr int kPrivate = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
   void* whole = mmap(nullptr, size + (2 * kPage), PROT_NONE, kPrivate, -1, 0);
   if (whole == MAP_FAILED) return {};
   const std::span memory(static_cast<std::uint8_t*>(whole) + kPage, size);
   const int flags = MAP_FIXED | (file < 0 ? kPrivate : MAP_SHARED);
-  if (mmap(memory.data(), size, PROT_READ | PROT_WRITE, flags, file, 0) == MAP_FAILED) {
+  if (mmap(memory.data(), size, PROT_READ | PROT_WRITE, flags, file, offset) == MAP_FAILED) {
     unmapGuarded(memory);
     return {};
   }

@@ -62,7 +62,7 @@ void stopUnsupported(std::string_view what, const std::vector<trace::RawLocation
   if (Session* session = recording()) {
     Site& site = currentSite(*session);
     const Lock lock;
-    told = session->channel->claimForCuda();
+    told = session->channel->claim();
     session->channel->send(trace::RawUnsupported{std::string(what), session->sites.publish(site, false, false), chain});
   }
   if (!told) dprintf(STDERR_FILENO, "memlane: %.*s\n", static_cast<int>(what.size()), what.data());
@@ -70,7 +70,7 @@ void stopUnsupported(std::string_view what, const std::vector<trace::RawLocation
 }
 
 bool stopRequested() {
-  return theSession != nullptr && theSession->channel->header().stopRequested.load(std::memory_order_relaxed) != 0;
+  return theSession != nullptr && theSession->channel->run().stopRequested.load(std::memory_order_relaxed) != 0;
 }
 
 void stopNow() {
@@ -80,7 +80,7 @@ void stopNow() {
 
 void reportProgress(trace::KernelId kernel, std::uint64_t blocksDone, std::uint64_t blocks) {
   if (recording() == nullptr) return;
-  RingHeader& header = theSession->channel->header();
+  RunHeader& header = theSession->channel->run();
   header.kernel.store(kernel, std::memory_order_relaxed);
   header.blocksDone.store(blocksDone, std::memory_order_relaxed);
   header.blocks.store(blocks, std::memory_order_relaxed);

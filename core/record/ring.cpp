@@ -13,13 +13,13 @@ namespace {
 
 using Length = std::uint32_t;
 
-static_assert(sizeof(RingHeader) <= kRingHeaderSize);
+static_assert(sizeof(RingHeader) <= kHeaderSize);
 
 }  // namespace
 
 RingWriter::RingWriter(std::span<std::uint8_t> memory, std::function<bool()> awaitRoom)
     : header_(reinterpret_cast<RingHeader*>(memory.data())),
-      data_(memory.subspan(kRingHeaderSize)),
+      data_(memory.subspan(kHeaderSize)),
       awaitRoom_(std::move(awaitRoom)) {}
 
 bool RingWriter::write(std::span<const std::uint8_t> message) {
@@ -50,7 +50,7 @@ bool RingWriter::append(std::span<const std::uint8_t> bytes, std::uint64_t& posi
 }
 
 RingReader::RingReader(std::span<std::uint8_t> memory)
-    : header_(reinterpret_cast<RingHeader*>(memory.data())), data_(memory.subspan(kRingHeaderSize)) {}
+    : header_(reinterpret_cast<RingHeader*>(memory.data())), data_(memory.subspan(kHeaderSize)) {}
 
 bool RingReader::drain(const std::function<void(std::span<const std::uint8_t>)>& onMessage) {
   const std::uint64_t written = header_->written.load(std::memory_order_acquire);

@@ -2,6 +2,9 @@
 // The shared memory through which the recorded program talks to memlane. What is in it outlives the program.
 #pragma once
 
+#include <sys/types.h>
+
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdint>
@@ -17,26 +20,38 @@ inline constexpr const char* kRingVariable = "MEMLANE_RING";
 /// Once it has asked a program to stop, memlane sends this, to learn where the host's code is.
 inline constexpr int kStopSignal = SIGABRT;
 
-/// The first page of the shared memory. The rest holds messages, each after its length.
-struct RingHeader {
-  alignas(64) std::atomic<std::uint64_t> written;
-  alignas(64) std::atomic<std::uint64_t> consumed;
-
-  alignas(64) std::int32_t readerProcess;
+/// The first page of the shared memory. A ring follows for each recorded process.
+struct RunHeader {
+  std::int32_t readerProcess;
   std::atomic<std::uint32_t> stopRequested;
-  std::atomic<std::uint32_t> closed;      ///< nothing more will be read
-  std::atomic<std::uint32_t> claimed;     ///< a process has become the one writer
-  std::atomic<std::uint32_t> attached;    ///< how often a process has mapped or inherited the ring
-  std::atomic<std::uint32_t> unrecorded;  ///< processes that used CUDA, but came second
+  std::atomic<std::uint32_t> attached;    ///< how often a process has mapped or inherited this page
+  std::atomic<std::uint32_t> claimed;     ///< rings
+  std::atomic<std::uint32_t> unrecorded;  ///< processes that could not get one
 
   alignas(64) std::atomic<std::uint32_t> kernel;
   std::atomic<std::uint64_t> blocksDone;
   std::atomic<std::uint64_t> blocks;
 };
 
-inline constexpr std::size_t kRingHeaderSize = 4096;
-inline constexpr std::size_t kRingSize = kRingHeaderSize + (std::size_t{8} << 20);
+/// The first page of a ring. The rest holds messages, each after its length.
+struct RingHeader {
+  alignas(64) std::atomic<std::uint64_t> written;
+  alignas(64) std::atomic<std::uint64_t> consumed;
+
+  alignas(64) std::atomic<std::uint32_t> closed;  ///< nothing more will be read
+  std::atomic<std::int32_t> exit;                 ///< -1 until the process exits
+  std::atomic<std::int32_t> signal;               ///< 0 until it crashes
+  std::int32_t process;
+  std::uint32_t rank;
+  std::array<char, 256> name;
+};
+
+inline constexpr std::size_t kHeaderSize = 4096;
+inline constexpr std::size_t kRingSize = kHeaderSize + (std::size_t{8} << 20);
+inline constexpr std::uint32_t kMostRings = 10'000;
 inline constexpr std::size_t kLongestMessage = std::size_t{256} << 20;
+
+constexpr off_t ringOffset(std::uint32_t index) { return static_cast<off_t>(kHeaderSize + (index * kRingSize)); }
 
 class RingWriter {
  public:

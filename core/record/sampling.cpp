@@ -10,13 +10,19 @@ constexpr std::uint64_t kEarlyVisits = 16;
 constexpr std::uint64_t kSamples = 14;
 constexpr std::uint64_t kRowsAtEachEnd = 16;
 
+std::uint64_t setting(const char* variable, std::uint64_t otherwise) {
+  const char* text = std::getenv(variable);
+  return text != nullptr ? std::strtoull(text, nullptr, 10) : otherwise;
+}
+
 }  // namespace
 
 std::uint64_t fullSize() {
-  static const char* const text = std::getenv(kFullSizeVariable);
-  static const std::uint64_t size = text != nullptr ? std::strtoull(text, nullptr, 10) : 0;
-  return size;
+  static const std::uint64_t kSize = setting(kFullSizeVariable, 0);
+  return kSize;
 }
+
+std::uint64_t captureBudget() { return setting(kBudgetVariable, kUsualBudget); }
 
 std::vector<Range> sampleOf(Range range, std::uint64_t whole) {
   range = between(range.address, range.end());

@@ -13,6 +13,11 @@ inline constexpr const char* kFullSizeVariable = "MEMLANE_FULL_SIZE";
 /// That size, or 0.
 std::uint64_t fullSize();
 
+/// Names the bytes of memory that a process may record, if that is less than kUsualBudget.
+inline constexpr const char* kBudgetVariable = "MEMLANE_BUDGET";
+inline constexpr std::uint64_t kUsualBudget = 96 * kMiB;
+std::uint64_t captureBudget();
+
 /// All of `range` if it is at most `whole` bytes long, else its ends and an even sample between them.
 std::vector<Range> sampleOf(Range range, std::uint64_t whole);
 /// Likewise, but where the rows lie far apart, some of the rows.

@@ -3,6 +3,9 @@
 
 #include <pthread.h>
 
+#include <cstdlib>
+#include <limits>
+
 #include "core/record/allocator.h"
 #include "core/record/signals.h"
 
@@ -13,12 +16,15 @@ pthread_mutex_t sessionMutex = PTHREAD_MUTEX_INITIALIZER;
 
 void prepareFork() {
   Lock::acquire();
-  if (theSession != nullptr) ++theSession->channel->header().attached;
+  if (theSession != nullptr) ++theSession->channel->run().attached;
 }
 
 void enterChild() {
   privateArena.forgetLocks();
-  if (theSession != nullptr) theSession->channel->forked();
+  if (theSession != nullptr && theSession->channel->isWriter()) {
+    const Entry entry;
+    theSession->startAfterFork();
+  }
   Lock::release();
 }
 
@@ -30,9 +36,8 @@ void enterChild() {
   auto session = std::make_unique<Session>(std::move(channel), argumentCount, arguments);
   catchFatalSignals(session->privacy.endOfMainStack());
   theSession = session.release();
+  on_exit([](int status, void* /*argument*/) { finishSession(status); }, nullptr);  // the first in, so the last to run
 }
-
-[[gnu::destructor]] void endSession() { finishSession(); }
 
 }  // namespace
 
@@ -48,6 +53,25 @@ void Session::renewBudgets() {
   sites.forgetVisits();
   recordedBlocks.forgetAll();
   doubts.clear();
+}
+
+void Session::startAfterFork() {
+  channel->forked();
+  renewBudgets();
+  sites.forgetStacksSent();
+  heap.forgetAnnouncements();
+  newestHeapBlocks.clear();
+  blocks.reset();
+  ordering.waitForDevice();
+  unwritten.forget({0, std::numeric_limits<Address>::max()});
+  openCalls.clear();
+  lastCall = threads = 0;
+  thisThread.number.reset();
+  inheritedCuda |= usesCuda;
+  if (!inheritedCuda) return;
+  channel->send(trace::Remark{
+      "This process was forked after CUDA had started, and so cannot use it. Fork before the first CUDA call, or start "
+      "a new program, as Python's \"spawn\" does."});
 }
 
 void Lock::acquire() {
@@ -70,18 +94,20 @@ void Lock::release() {
 }
 
 bool claimForFault(Session& session) {
-  const bool concernsUser = session.executable.isUsersOwn || session.channel->isFirstProcess();
-  return concernsUser ? session.channel->claim() : session.channel->isWriter();
+  Channel& channel = *session.channel;
+  return session.executable.isUsersOwn || channel.isAlone() ? channel.claim() : channel.isWriter();
 }
 
-void finishSession() {
+void finishSession(int status) {
   Session* session = recording();
   if (session == nullptr) return;
   recordCrashBeingHandled();
-  if (!session->channel->isFirstProcess()) return;
-  const Entry entry;
-  const Lock lock;
-  session->channel->claim();
+  if (session->channel->isAlone()) {
+    const Entry entry;
+    const Lock lock;
+    session->channel->claim();
+  }
+  if (!stopRequested()) session->channel->noteExit(status);
 }
 
 PrivateScope::PrivateScope() { ++thisThread.privateDepth; }

@@ -9,6 +9,7 @@
 #include <deque>
 
 #include "core/record/heap_table.h"
+#include "core/record/open_call.h"
 #include "core/record/ordering.h"
 #include "core/record/privacy.h"
 #include "core/record/recorded_blocks.h"
@@ -24,6 +25,8 @@ struct Session {
   Session(std::unique_ptr<Channel> opened, int argumentCount, char** arguments);
   /// What follows is recorded as fully as the start of a run.
   void renewBudgets();
+  /// Call in the child of a recorded process, whose own trace would know nothing of the parent's.
+  void startAfterFork();
 
   std::unique_ptr<Channel> channel;
   const Executable executable = Executable::inspect();
@@ -40,20 +43,23 @@ struct Session {
   UnwrittenBytes unwritten;
   std::map<std::pair<Address, trace::HostAccess::Kind>, std::uint32_t> doubts;  ///< how many each instruction raised
 
-  Budget budget{(96 * kMiB) + (64 * fullSize())};
-  Budget heapBudget{8 * kMiB};
+  Budget budget{captureBudget() + (64 * fullSize())};
+  Budget heapBudget{captureBudget() / 12};
   std::atomic<std::uint32_t> smallHeapSteps = 0;
   std::atomic<std::uint32_t> largeHeapSteps = 0;
   std::atomic<std::uint32_t> wrongReleases = 0;
 
   std::uint32_t threads = 0;
   trace::CallId lastCall = 0;
+  std::unordered_map<trace::CallId, OpenCall> openCalls;
+  bool usesCuda = false;
+  bool inheritedCuda = false;  ///< from a parent, so every call fails whatever its arguments
 };
 
 /// Null if memlane did not start this program.
 inline constinit Session* theSession = nullptr;
 
-/// Null unless this process is, or may yet become, the recorded one.
+/// Null unless this process is, or may yet become, a recorded one.
 inline Session* recording() { return theSession != nullptr && !theSession->channel->muted() ? theSession : nullptr; }
 
 /// The program's thread is inside the recorder.
@@ -86,10 +92,10 @@ class Lock {
 /// The site of this thread's stack. Call it without the Lock.
 Site& currentSite(Session& session);
 
-/// A fault or a crash makes this the recorded process, unless it is only some tool that a script runs.
+/// A fault or a crash makes this a recorded process, unless it is only some tool that a script runs.
 bool claimForFault(Session& session);
 
-/// The process is about to end. If none has used CUDA, the one that memlane started is the recorded one.
-void finishSession();
+/// The process is about to end. If none is recorded, the one that memlane started is.
+void finishSession(int status);
 
 }  // namespace memlane::record

@@ -186,7 +186,7 @@ int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*
 }
 
 void _exit(int status) {
-  finishSession();
+  finishSession(status);
   for (;;) syscall(SYS_exit_group, status);
 }
 

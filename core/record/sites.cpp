@@ -96,6 +96,11 @@ void Sites::forgetVisits() {
   for (auto& [frames, site] : sites_) site.visits = site.troubles = 0;
 }
 
+void Sites::forgetStacksSent() {
+  for (auto& [frames, site] : sites_) site.stack.id = 0;
+  lastId_ = 0;
+}
+
 void Sites::sendModuleOf(Address pc) {
   const auto module = moduleAt(pc);
   if (!module || executable_.image.contains(pc) || !sentModules_.insert(module->range.address).second) return;

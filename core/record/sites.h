@@ -31,6 +31,7 @@ class Sites {
   /// Sends the stack and its modules, if that is still to do. `refresh` sends it anew if its arrays may have changed.
   trace::StackId publish(Site& site, bool refresh, bool withMemory);
   void forgetVisits();
+  void forgetStacksSent();
 
  private:
   struct Trail {

@@ -153,4 +153,32 @@ std::string sarif(const History& history, const rules::Diagnosis& diagnosis) {
                     {"runs", Json::array({run})}});
 }
 
+std::string joinedJson(const std::vector<ProcessDocument>& documents) {
+  Json joined = Json::parse(documents.at(0).text);
+  joined["findings"].clear();
+  for (const auto& [process, trace, text] : documents) {
+    Json own = Json::parse(text);
+    for (Json& finding : own["findings"]) {
+      finding["process"] = process;
+      joined["findings"].push_back(std::move(finding));
+    }
+    own.erase("findings");
+    if (joined["outcome"] == "ran") joined["outcome"] = own["outcome"];
+    Json& entry =
+        joined["processes"].emplace_back(Json{{"process", process}, {"trace", trace.empty() ? Json() : Json(trace)}});
+    entry.update(own);
+  }
+  return serialise(joined);
+}
+
+std::string joinedSarif(const std::vector<ProcessDocument>& documents) {
+  Json joined = Json::parse(documents.at(0).text);
+  joined["runs"].clear();
+  for (const ProcessDocument& document : documents) {
+    Json& run = joined["runs"].emplace_back(Json::parse(document.text)["runs"][0]);
+    run["properties"]["process"] = document.process;
+  }
+  return serialise(joined);
+}
+
 }  // namespace memlane::report

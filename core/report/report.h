@@ -9,6 +9,18 @@ namespace memlane::report {
 std::string terminalText(const replay::History& history, const rules::Diagnosis& diagnosis, bool colour);
 std::string json(const replay::History& history, const rules::Diagnosis& diagnosis);
 std::string sarif(const replay::History& history, const rules::Diagnosis& diagnosis);
+
+/// The JSON or SARIF for one of a run's processes.
+struct ProcessDocument {
+  std::string process;  ///< "process 2", "rank 3"
+  std::string trace;    ///< empty unless it was kept
+  std::string text;
+};
+/// The first one's fields, with the findings of all and a list of the processes.
+std::string joinedJson(const std::vector<ProcessDocument>& documents);
+/// With a run for each.
+std::string joinedSarif(const std::vector<ProcessDocument>& documents);
+
 /// A step a line.
 std::string stepList(const replay::History& history);
 

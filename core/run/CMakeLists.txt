@@ -26,6 +26,7 @@ add_library(memlane-watch MODULE helpers/watch_build.cpp)
 target_include_directories(memlane-watch PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_options(memlane-watch PRIVATE LINKER:--as-needed)
 
-memlane_library(run SOURCES checkup.cpp run.cpp PUBLIC memlane::build PRIVATE memlane::symbols fmt::fmt)
+memlane_library(run SOURCES checkup.cpp process_trace.cpp run.cpp trace_limit.cpp
+  PUBLIC memlane::build PRIVATE memlane::symbols fmt::fmt)
 add_dependencies(memlane_run memlane_cupti memlane_register memlane_record memlane_emulator
   memlane-gpu-probe memlane-compiler-wrapper memlane-watch)

@@ -16,7 +16,7 @@ using std::chrono::milliseconds;
 
 /// How long a program that was asked to stop has to say where it is.
 constexpr milliseconds kGrace{300};
-constexpr milliseconds kProgressInterval{100};
+constexpr milliseconds kTick{100};
 constexpr milliseconds kLongestPause{10};
 
 record::Environment environmentFor(const ProcessOptions& options) {
@@ -30,7 +30,7 @@ class Supervisor {
  public:
   explicit Supervisor(const ProcessOptions& options)
       : options_(options),
-        source_(environmentFor(options), options.onRecord),
+        source_(environmentFor(options), options),
         recorder_(record::checked(open(options.recorder.c_str(), O_RDONLY | O_CLOEXEC),
                                   ("cannot open " + options.recorder.string()).c_str())),
         input_(options.input ? &ownInput_.emplace() : options.inputPipe) {
@@ -51,21 +51,16 @@ class Supervisor {
     while (!child.status()) {
       if (!exchange()) pause();
       considerStopping();
-      const auto sinceAsked = askedToStop_ ? Clock::now() - *askedToStop_ : Clock::duration::zero();
-      if (sinceAsked > kGrace) {
-        child.kill();
-      } else if (sinceAsked > kGrace / 2 && source_.header().attached > 0) {
-        kill(child.id(), record::kStopSignal);  // so no kernel is running
-      }
+      if (askedToStop_) pressToStop(child, Clock::now() - *askedToStop_);
     }
     if (options_.catchesInterrupts && InterruptCatcher::caught()) result_.outcome = trace::Outcome::Interrupted;
-    source_.finish();
-    passOutput();
     if (const int status = child.status().value_or(0); result_.outcome == trace::Outcome::Ran) {
       if (WIFEXITED(status)) result_.exit = WEXITSTATUS(status);
       if (WIFSIGNALED(status)) result_.signal = WTERMSIG(status);
     }
-    return result_;
+    const ProcessResult result = source_.finish(child.id(), result_);
+    passOutput();
+    return result;
   }
 
  private:
@@ -87,8 +82,7 @@ class Supervisor {
   bool exchange() {
     if (input_ != nullptr) input_->flush();
     const bool recorded = source_.drain();
-    if (std::exchange(busy_, recorded) && !recorded && options_.onIdle) options_.onIdle();
-    passProgress();
+    if (Clock::now() - lastTick_ >= kTick) tick();
     const bool active = passOutput() || recorded;
     if (active) lastActivity_ = Clock::now();
     return active;
@@ -103,12 +97,13 @@ class Supervisor {
     return count > 0;
   }
 
-  void passProgress() {
-    if (!options_.onProgress || Clock::now() - lastProgress_ < kProgressInterval) return;
-    lastProgress_ = Clock::now();
-    const record::RingHeader& header = source_.header();
+  void tick() {
+    lastTick_ = Clock::now();
+    source_.retireEnded();
+    if (options_.onTick) options_.onTick();
+    const record::RunHeader& header = source_.header();
     const Progress now{header.kernel, header.blocksDone, header.blocks};
-    if (std::exchange(progress_, now) != now) options_.onProgress(now);
+    if (std::exchange(progress_, now) != now && options_.onProgress) options_.onProgress(now);
   }
 
   /// The recorder makes no system call to wake memlane, which instead looks again soon after any activity.
@@ -128,6 +123,17 @@ class Supervisor {
     askedToStop_ = Clock::now();
   }
 
+  /// Kernels get the first chance to say where they are, then the recorded processes, then a script that started them.
+  void pressToStop(record::Child& child, Clock::duration sinceAsked) const {
+    if (sinceAsked > kGrace) {
+      child.kill();
+    } else if (sinceAsked > kGrace / 2 && source_.header().claimed > 0 && sinceAsked < kGrace * 3 / 4) {
+      source_.signalRecorded(record::kStopSignal);
+    } else if (sinceAsked > kGrace / 2 && source_.header().attached > 0) {
+      kill(child.id(), record::kStopSignal);
+    }
+  }
+
   const ProcessOptions& options_;
   record::RecordSource source_;
   record::Descriptor recorder_;
@@ -136,10 +142,9 @@ class Supervisor {
   record::Pipe output_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point lastActivity_ = start_;
-  Clock::time_point lastProgress_ = start_;
+  Clock::time_point lastTick_ = start_;
   std::optional<Clock::time_point> askedToStop_;
   Progress progress_;
-  bool busy_ = false;
   ProcessResult result_;
 };
 

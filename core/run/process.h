@@ -45,6 +45,26 @@ class InputPipe {
   std::unique_ptr<State> state_;
 };
 
+struct ProcessResult {
+  trace::Outcome outcome = trace::Outcome::Ran;  ///< Ran, Timeout or Interrupted
+  std::optional<std::int32_t> exit;
+  std::optional<std::int32_t> signal;
+};
+
+/// One of a run's recorded processes.
+struct Process {
+  std::int32_t id = 0;
+  std::string name;
+  std::uint32_t rank = 0;  ///< from a launcher within the run
+};
+
+using RecordSink = std::function<void(trace::RawRecord&&)>;
+
+struct Listener {
+  RecordSink onRecord;
+  std::function<void(const ProcessResult&)> onEnd;
+};
+
 struct ProcessOptions {
   std::vector<std::string> command;  ///< the program, searched for in PATH unless it has a slash, and its arguments
   std::filesystem::path file;        ///< what to run, if the command's first word is only the name that it goes by
@@ -64,24 +84,21 @@ struct ProcessOptions {
   bool catchesInterrupts = false;
 
   /// All of these are called on the thread that called runProcess. Only onRecord is required.
-  std::function<void(trace::RawRecord&&)> onRecord;
+  /// It gets the main process's records: that is the first to be recorded whose rank is 0.
+  RecordSink onRecord;
+  /// Says who gets those of each further process. Without it, they are only counted in a remark.
+  std::function<Listener(const Process&)> onOtherProcess;
   /// Standard output and error together. Without it, the program writes to memlane's own.
   std::function<void(std::string_view)> onOutput;
   /// At most ten times a second.
   std::function<void(const Progress&)> onProgress;
-  /// Every record written so far has been handed on.
-  std::function<void()> onIdle;
-};
-
-struct ProcessResult {
-  trace::Outcome outcome = trace::Outcome::Ran;  ///< Ran, Timeout or Interrupted
-  std::optional<std::int32_t> exit;
-  std::optional<std::int32_t> signal;
+  /// About ten times a second.
+  std::function<void()> onTick;
 };
 
 /// Returns once the program has ended and all its records are handed on. Values from the environment are cut out of
 /// them first. Throws std::system_error, naming the program, if it cannot be started. If a callback throws, the
-/// program is killed.
+/// program is killed. The result is the main process's if that failed, and else that of the one that was started.
 ProcessResult runProcess(const ProcessOptions& options);
 
 }  // namespace memlane::run

@@ -1,6 +1,7 @@
 #include "core/run/run.h"
 
 #include <algorithm>
+#include <list>
 
 #include "core/record/sampling.h"
 #include "core/run/build/build.h"
@@ -8,9 +9,8 @@
 #include "core/run/gpu.h"
 #include "core/run/installation.h"
 #include "core/run/interrupt_catcher.h"
+#include "core/run/process_trace.h"
 #include "core/run/project/project.h"
-#include "core/symbols/resolver.h"
-#include "core/trace/writer.h"
 
 namespace memlane::run {
 namespace {
@@ -35,14 +35,12 @@ class Recording {
   explicit Recording(const Request& request)
       : request_(&request),
         folder_(request.folder.empty() ? fs::current_path() : canonical(request.folder)),
-        writer_(request.trace),
-        resolver_(folder_, [this](const trace::Record& record) { writer_.write(record); }) {}
+        trace_(request.trace, folder_, request.traceLimit) {}
 
   trace::Ending run() {
     const bool isReadyMade = request_->sourcesAndFlags.empty() && request_->buildCommand.empty();
     trace::Ending ending = isReadyMade ? runReadyMade() : buildAndRun();
-    writer_.write(ending);
-    writer_.finish();
+    trace_.finish(ending);
     return ending;
   }
 
@@ -60,7 +58,7 @@ class Recording {
       }
       target_.device = trace::DeviceKind::Gpu;
     }
-    writer_.write(trace::Run{target_.device, name, symbols::hasDebugInfo(program), false, isEmulated()});
+    trace_.begin(run_ = {target_.device, name, symbols::hasDebugInfo(program), false, isEmulated()});
     return start(program, name);
   }
 
@@ -82,7 +80,7 @@ class Recording {
 
     describeBuild(plan.value_or(Plan{}));
     if (built.program.empty()) {
-      if (const auto place = firstErrorIn(failure.reason)) failure.location = resolver_.locate({*place});
+      if (const auto place = firstErrorIn(failure.reason)) failure.location = trace_.resolver().locate({*place});
       return failure;
     }
     if (!built.warnings.empty() && request_->onBuildOutput) request_->onBuildOutput(built.warnings);
@@ -111,14 +109,14 @@ class Recording {
     const auto isOptimised = [](const Unit& unit) {
       return !unit.flags.optimisation.empty() && unit.flags.optimisation != "0";
     };
-    writer_.write(trace::Run{.device = target_.device,
-                             .program = request_->buildCommand.empty() ? plan.units[0].source : request_->program,
-                             .hasDebugInfo = true,
-                             .checksHostAccesses = true,
-                             .checksKernels = isEmulated(),
-                             .unoptimised = plan.prebuilt.empty() && std::ranges::none_of(plan.units, isOptimised)});
-    if (!target_.remark.empty()) writer_.write(trace::Remark{target_.remark});
-    for (const Unit& unit : plan.units) resolver_.locate({{unit.folder / unit.source}});
+    trace_.begin(run_ = {.device = target_.device,
+                         .program = request_->buildCommand.empty() ? plan.units[0].source : request_->program,
+                         .hasDebugInfo = true,
+                         .checksHostAccesses = true,
+                         .checksKernels = isEmulated(),
+                         .unoptimised = plan.prebuilt.empty() && std::ranges::none_of(plan.units, isOptimised)});
+    if (!target_.remark.empty()) trace_.write(trace::Remark{target_.remark});
+    for (const Unit& unit : plan.units) trace_.resolver().locate({{unit.folder / unit.source}});
   }
 
   trace::Ending start(const fs::path& program, const std::string& name) {
@@ -135,29 +133,43 @@ class Recording {
                            .catchesInterrupts = request_->catchesInterrupts};
     append(options.command, request_->arguments);
     if (request_->deviceMemory != 0 && !isEmulated()) {
-      writer_.write(trace::Remark{"--device-memory sets only the emulated device's memory, so it had no effect."});
+      trace_.write(trace::Remark{"--device-memory sets only the emulated device's memory, so it had no effect."});
     }
-    options.onRecord = [this](trace::RawRecord&& record) {
-      if (const auto* bytes = std::get_if<trace::RawBytes>(&record)) {
-        writer_.write(*bytes);
-      } else {
-        resolver_.resolve(std::move(record));
-      }
+    options.onRecord = [this](trace::RawRecord&& record) { trace_.take(std::move(record)); };
+    if (request_->traceFor) options.onOtherProcess = [this](const Process& process) { return listenTo(process); };
+    options.onTick = [this] {
+      trace_.flush();
+      for (ProcessTrace& other : otherTraces_) other.flush();
     };
     options.onProgress = [this](const Progress& progress) {
-      tell({Activity::Stage::Running, resolver_.kernelName(progress.kernel), progress.blocksDone, progress.blocks});
+      tell({Activity::Stage::Running, trace_.resolver().kernelName(progress.kernel), progress.blocksDone,
+            progress.blocks});
     };
     if (request_->onOutput) options.onOutput = [this](std::string_view text) { passOnOutput(text); };
 
     tell({Activity::Stage::Running});
-    const ProcessResult result = runProcess(options);
-    if (const auto& unsupported = resolver_.unsupported()) return *unsupported;
-    return {result.outcome, result.exit, result.signal};
+    return trace_.endingFor(runProcess(options));
+  }
+
+  Listener listenTo(const Process& process) {
+    const auto other =
+        otherTraces_.emplace(otherTraces_.end(), request_->traceFor(process), folder_, request_->traceLimit);
+    trace::Run run = run_;
+    if (request_->sourcesAndFlags.empty()) run.program = process.name;
+    other->begin(run);
+    return {[other](trace::RawRecord&& record) { other->take(std::move(record)); },
+            [this, other](const ProcessResult& result) {
+              other->finish(other->endingFor(result));
+              otherTraces_.erase(other);
+            }};
   }
 
   [[nodiscard]] std::map<std::string, std::string> environment() const {
     std::map<std::string, std::string> variables;
     if (request_->fullBlockSize != 0) variables[record::kFullSizeVariable] = std::to_string(request_->fullBlockSize);
+    if (const std::uint64_t budget = request_->traceLimit / 8; budget < record::kUsualBudget) {
+      variables[record::kBudgetVariable] = std::to_string(budget);
+    }
     if (isEmulated()) {
       if (request_->deviceMemory != 0) variables["MEMLANE_DEVICE_MEMORY"] = std::to_string(request_->deviceMemory);
     } else if (const auto toolkit = toolkit_ ? toolkit_ : Toolkit::find()) {
@@ -169,9 +181,9 @@ class Recording {
   void passOnOutput(std::string_view text) {
     request_->onOutput(text);
     if (outputSize_ >= kOutputLimit) return;
-    writer_.write(trace::Output{std::string(text)});
+    trace_.write(trace::Output{std::string(text)});
     outputSize_ += text.size();
-    if (outputSize_ >= kOutputLimit) writer_.write(trace::Remark{"The trace holds only the first MiB of the output."});
+    if (outputSize_ >= kOutputLimit) trace_.write(trace::Remark{"The trace holds only the first MiB of the output."});
   }
 
   void tell(const Activity& activity) const {
@@ -185,8 +197,9 @@ class Recording {
   Cache cache_;
   std::optional<Toolkit> toolkit_;  ///< the one that builds the program
   Target target_;
-  trace::Writer writer_;
-  symbols::Resolver resolver_;
+  trace::Run run_;
+  ProcessTrace trace_;
+  std::list<ProcessTrace> otherTraces_;
   std::size_t outputSize_ = 0;
 };
 

@@ -18,6 +18,10 @@ struct Activity {
   std::uint64_t blocks = 0;  ///< 0 unless a kernel runs
 };
 
+/// Counted before compression.
+inline constexpr std::uint64_t kUsualTraceLimit = std::uint64_t{1} << 30;
+inline constexpr std::uint64_t kSmallestTraceLimit = std::uint64_t{4} << 20;
+
 struct Request {
   /// Sources, and flags as nvcc takes them: {"main.cu", "-I", "include", "-DN=4"}.
   std::vector<std::string> sourcesAndFlags;
@@ -34,6 +38,7 @@ struct Request {
   std::uint64_t fullBlockSize = 0;  ///< blocks of this many bytes are recorded whole rather than sampled
   std::optional<std::chrono::duration<double>> timeout;
   std::filesystem::path trace;
+  std::uint64_t traceLimit = kUsualTraceLimit;  ///< for each process
 
   /// As in ProcessOptions.
   std::optional<std::string> input;
@@ -47,6 +52,8 @@ struct Request {
   std::function<void(std::string_view)> onBuildOutput;
   /// The program's output, which then goes into the trace too. Without it, the program writes to memlane's own.
   std::function<void(std::string_view)> onOutput;
+  /// Says where the trace of each process but the main one goes. Without it, they get none.
+  std::function<std::filesystem::path(const Process&)> traceFor;
 };
 
 /// A request that cannot be carried out. Its text says why, and what to do.

@@ -2,9 +2,12 @@
 
 #include <filesystem>
 
+#include "core/record/drain/chore.h"
+
 namespace memlane::run {
 
-/// A new folder, for its owner alone, that goes with all it holds. Its path is safe to hand to nvcc.
+/// A new folder, for its owner alone, that goes with all it holds, even if memlane is killed.
+/// Its path is safe to hand to nvcc.
 class TemporaryFolder {
  public:
   TemporaryFolder();
@@ -16,6 +19,7 @@ class TemporaryFolder {
 
  private:
   std::filesystem::path path_;
+  record::Chore chore_;
 };
 
 }  // namespace memlane::run

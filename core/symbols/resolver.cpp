@@ -37,6 +37,7 @@ class Resolver::State {
 
   void take(const trace::RawModule& loaded) {
     const Module& module = modules_.add(loaded);
+    if (loaded.isMain) hasDebugInfo_ = module.hasDebugInfo();
     trace::Globals globals;
     std::set<Address> seen;  // each unit describes its own copy of an inline variable
     for (const auto& [entry, address] : module.statics()) {
@@ -142,6 +143,7 @@ class Resolver::State {
   std::unordered_map<trace::StackId, trace::Location> stackLocations_;
   std::unordered_map<trace::KernelId, std::string> kernelNames_;
   std::optional<trace::Ending> unsupported_;
+  bool hasDebugInfo_ = false;
 };
 
 Resolver::Resolver(const std::filesystem::path& folder, Emit emit)
@@ -154,6 +156,8 @@ void Resolver::resolve(trace::RawRecord&& record) {
 }
 
 trace::Location Resolver::locate(const std::vector<trace::RawLocation>& chain) { return state_->locate(chain); }
+
+bool Resolver::hasDebugInfo() const { return state_->hasDebugInfo_; }
 
 std::string Resolver::kernelName(trace::KernelId kernel) const {
   const auto found = state_->kernelNames_.find(kernel);

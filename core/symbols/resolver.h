@@ -22,6 +22,8 @@ class Resolver {
   /// The first place in `chain` that is in a file of the user's, whose Source is then written.
   trace::Location locate(const std::vector<trace::RawLocation>& chain);
 
+  /// Whether the main executable has any.
+  [[nodiscard]] bool hasDebugInfo() const;
   /// Empty if it has not been declared.
   [[nodiscard]] std::string kernelName(trace::KernelId kernel) const;
   /// How the run ended, if the emulated device met something that it lacks.

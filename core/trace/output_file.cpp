@@ -36,6 +36,10 @@ void OutputFile::write(const void* data, std::size_t size) {
   if (size > 0 && std::fwrite(data, 1, size, file_) != size) fail();
 }
 
+void OutputFile::flush() {
+  if (std::fflush(file_) != 0) fail();
+}
+
 void OutputFile::commit() {
   if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
   if (!partial_.empty() && std::rename(partial_.c_str(), path_.c_str()) != 0) fail();

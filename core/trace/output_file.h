@@ -18,7 +18,12 @@ class OutputFile {
   ~OutputFile();
 
   void write(const void* data, std::size_t size);
+  void flush();
   void commit();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// Where it lies until it is committed; empty if it is written in place.
+  [[nodiscard]] const std::filesystem::path& partialPath() const { return partial_; }
 
  private:
   [[noreturn]] void fail() const;

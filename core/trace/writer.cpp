@@ -7,7 +7,6 @@
 
 #include "core/trace/codec.h"
 #include "core/trace/format.h"
-#include "core/trace/output_file.h"
 
 namespace memlane::trace {
 namespace {
@@ -33,6 +32,7 @@ struct Writer::State {
     header.checksum = checksumOf(header);
     file.write(&header, sizeof header);
     file.write(stored.data(), size);
+    framedBytes += sizeof header + plain.size();
   }
 
   void flush() {
@@ -53,6 +53,7 @@ struct Writer::State {
   Bytes batch;
   Bytes stored;
   std::size_t recordBytes = 0;
+  std::uint64_t framedBytes = 0;
   std::map<std::pair<std::uint64_t, std::uint64_t>, ChunkId> chunks;
 };
 
@@ -75,6 +76,15 @@ void Writer::write(const RawBytes& bytes) {
     write(Snapshot{bytes.call, bytes.phase, {bytes.address + offset, piece.size()}, state_->store(piece)});
   }
 }
+
+void Writer::flush() {
+  state_->flush();
+  state_->file.flush();
+}
+
+std::uint64_t Writer::size() const { return state_->framedBytes + state_->batch.size(); }
+
+const OutputFile& Writer::file() const { return state_->file; }
 
 void Writer::finish() {
   state_->flush();

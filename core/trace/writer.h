@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "core/trace/output_file.h"
 #include "core/trace/raw_records.h"
 
 namespace memlane::trace {
@@ -19,7 +20,13 @@ class Writer {
   void write(const Record& record);
   /// Stores the bytes, unless the trace has them already, and writes their Snapshot.
   void write(const RawBytes& bytes);
+  /// From here on, the unfinished file opens with all that was written so far.
+  void flush();
   void finish();
+
+  /// Of all that was written, before compression.
+  [[nodiscard]] std::uint64_t size() const;
+  [[nodiscard]] const OutputFile& file() const;
 
  private:
   struct State;

@@ -44,7 +44,9 @@ target_compile_definitions(record_test PRIVATE
   CUPTI_FRONT_END="$<TARGET_FILE:memlane_cupti>" MOCK_PROGRAM="$<TARGET_FILE:record_mock_program>"
   MOCK_TOOLKIT="${mockToolkit}")
 
-memlane_test(recorded_program SOURCES program_test.cpp LINK memlane::run memlane::report)
+memlane_test(recorded_program SOURCES misbehaving_test.cpp program_test.cpp trace_limit_test.cpp
+  LINK memlane::workspace memlane::report fmt::fmt)
+add_dependencies(recorded_program_test memlane)
 target_compile_definitions(recorded_program_test PRIVATE PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}")
 
 add_test(NAME Gpu.RecordingDisturbsNothing COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/undisturbed.sh $<TARGET_FILE:memlane>)

@@ -26,7 +26,7 @@ class Parts : public testing::Test {
 };
 
 struct alignas(64) SmallRing {
-  std::array<std::uint8_t, kRingHeaderSize + 100> memory{};
+  std::array<std::uint8_t, kHeaderSize + 100> memory{};
 };
 
 TEST_F(Parts, RingCarriesMessagesOfAnyLengthInOrder) {
@@ -51,8 +51,7 @@ TEST_F(Parts, RingCarriesMessagesOfAnyLengthInOrder) {
 TEST_F(Parts, RingReaderStaysWithinAnyGarbage) {
   for (int i = 0; i < 2000; ++i) {
     SmallRing ring;
-    std::generate(ring.memory.begin() + kRingHeaderSize, ring.memory.end(),
-                  [&] { return below(4) == 0 ? below(40) : 0; });
+    std::generate(ring.memory.begin() + kHeaderSize, ring.memory.end(), [&] { return below(4) == 0 ? below(40) : 0; });
     const std::uint64_t written = reinterpret_cast<RingHeader*>(ring.memory.data())->written = below(150);
     std::size_t total = 0;
     try {

@@ -1,5 +1,3 @@
-#include <sys/wait.h>
-
 #include <csignal>
 #include <fstream>
 #include <thread>
@@ -104,7 +102,9 @@ TEST(Process, AKernelShowsProgressAndIsAskedToStopFirst) {
 TEST(Process, ControlCStopsOnlyTheProgram) {
   auto options = Recording::optionsFor("endless");
   options.catchesInterrupts = true;
-  options.onIdle = [] { raise(SIGTERM); };
+  options.onRecord = [](trace::RawRecord&& record) {
+    if (std::holds_alternative<trace::Result>(record)) raise(SIGTERM);
+  };
   const Recording run(options);
   EXPECT_EQ(run.result.outcome, Outcome::Interrupted);
   EXPECT_THAT(run.callsNamed("call"), SizeIs(1));
@@ -116,35 +116,67 @@ TEST(Process, AScriptsProgramIsTheOneRecorded) {
   EXPECT_THAT(run.remarks, IsEmpty());
 }
 
-TEST(Process, OnlyTheFirstToUseCudaIsRecorded) {
-  const Recording before("forkBeforeCuda");
-  EXPECT_THAT(before.callsNamed("call"), SizeIs(1));
-  EXPECT_THAT(before.remarks, ElementsAre(HasSubstr("2 others were not")));
-  const Recording after("forkAfterCuda");
-  EXPECT_THAT(after.callsNamed("call"), SizeIs(2));
-  EXPECT_THAT(after.remarks, ElementsAre(HasSubstr("1 other was not")));
+TEST(Process, EachThatUsesCudaHasRecordsOfItsOwn) {
+  const Recording run("forkBeforeCuda");
+  EXPECT_THAT(run.callsNamed("call"), SizeIs(1));
+  ASSERT_THAT(run.others, SizeIs(2));
+  for (int index = 1; const Records& other : run.others) {
+    EXPECT_THAT(other.callsNamed("call"), SizeIs(1));
+    EXPECT_THAT(other.callsNamed("malloc"), SizeIs(1)) << "what came before the fork is part of each";
+    EXPECT_EQ(other.result.exit, index++);
+  }
+}
+
+TEST(Process, AChildOfARecordedProcessStartsAfresh) {
+  const Recording run("forkAfterCuda");
+  EXPECT_THAT(run.callsNamed("copy"), SizeIs(2));
+  ASSERT_THAT(run.others, SizeIs(1));
+  const Records& child = run.others.front();
+  EXPECT_THAT(child.remarks, ElementsAre(HasSubstr("forked after CUDA had started")));
+  EXPECT_THAT(child.callsNamed("copy"), SizeIs(1));
+  EXPECT_THAT(child.actions<trace::Copy>(), IsEmpty()) << "its blocks are the parent's";
+  EXPECT_EQ(child.result.signal, SIGSEGV);
+}
+
+TEST(Process, AScriptDoesNotHideItsProgramsCrash) {
+  const Recording run(optionsToRun({"sh", "-c", R"("$0" aborts; true)", SUBJECT}));
+  EXPECT_EQ(run.result.signal, SIGABRT);
+}
+
+TEST(Process, RankZeroIsTheMainOneWheneverItStarts) {
+  const Recording run(
+      optionsToRun({"sh", "-c", R"(PMI_RANK=7 "$0" killed; PMI_RANK=0 "$0" roundTrip; exit 4)", SUBJECT}));
+  EXPECT_THAT(run.calls, SizeIs(5));
+  ASSERT_THAT(run.others, SizeIs(1));
+  EXPECT_EQ(run.others.front().process.rank, 7);
+  EXPECT_EQ(run.others.front().process.name, SUBJECT);
+  EXPECT_THAT(run.others.front().remarks, ElementsAre(HasSubstr("ended from outside")));
+  EXPECT_EQ(run.others.front().result.exit, 4);
+}
+
+TEST(Process, EachSaysWhereItWasStopped) {
+  auto options = optionsToRun({"sh", "-c", R"("$0" endless & "$0" endless; wait)", SUBJECT});
+  std::stop_source stop;
+  options.stop = stop.get_token();
+  options.onOtherProcess = [&](const run::Process& /*process*/) { return stop.request_stop(), run::Listener(); };
+  const Recording run(options);
+  EXPECT_EQ(run.calls.back().name, "stopped");
+  ASSERT_THAT(run.others, SizeIs(1));
+  EXPECT_EQ(run.others.front().calls.back().name, "stopped");
+  EXPECT_EQ(run.others.front().result.outcome, Outcome::Interrupted);
+}
+
+TEST(Process, ThoseThatNobodyListensToAreCounted) {
+  auto options = Recording::optionsFor("forkBeforeCuda");
+  std::vector<std::string> remarks;
+  options.onRecord = [&](trace::RawRecord&& record) {
+    if (const auto* remark = std::get_if<trace::Remark>(&record)) remarks.push_back(remark->text);
+  };
+  run::runProcess(options);
+  EXPECT_THAT(remarks, ElementsAre(HasSubstr("2 other processes were not recorded")));
 }
 
 TEST(Process, LeavesNoProcessBehind) { EXPECT_TRUE(ends(Recording("leavesDaemon").shown("daemon"))); }
-
-TEST(Process, AProgramDoesNotWaitForEverForAMemlaneThatWasKilled) {
-  std::array<int, 2> pipeEnds{};
-  ASSERT_EQ(pipe(pipeEnds.data()), 0);
-  const pid_t memlane = fork();
-  if (memlane == 0) {
-    dup2(pipeEnds[1], STDOUT_FILENO);
-    auto options = optionsToRun({"sh", "-c", R"("$0" manyCalls; true)", SUBJECT});
-    options.onRecord = [](trace::RawRecord&& /*record*/) { raise(SIGKILL); };
-    run::runProcess(options);
-    _exit(1);
-  }
-  close(pipeEnds[1]);
-  std::array<char, 8> text{};
-  EXPECT_EQ(read(pipeEnds[0], text.data(), text.size() - 1), 4);
-  EXPECT_STREQ(text.data(), "done");
-  close(pipeEnds[0]);
-  waitpid(memlane, nullptr, 0);
-}
 
 TEST(Process, AWreckedRingIsReported) {
   const Recording run("wrecksRing");

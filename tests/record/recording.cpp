@@ -6,7 +6,7 @@ namespace memlane::record {
 namespace {
 
 /// Also checks what holds for every run: that nothing comes before what it refers to.
-void add(Recording& recording, trace::RawRecord&& record) {
+void add(Records& recording, trace::RawRecord&& record) {
   if (auto* call = std::get_if<trace::Call>(&record)) {
     EXPECT_EQ(call->id, recording.calls.size() + 1);
     EXPECT_TRUE(call->stack == 0 || recording.stacks.contains(call->stack));
@@ -37,6 +37,12 @@ Recording::Recording(run::ProcessOptions options) {
     if (also) also(trace::RawRecord(record));
     add(*this, std::move(record));
   };
+  options.onOtherProcess = [this, also = options.onOtherProcess](const run::Process& process) {
+    if (also) also(process);
+    Records& other = others.emplace_back(Records{process});
+    return run::Listener{[&other](trace::RawRecord&& record) { add(other, std::move(record)); },
+                         [&other](const run::ProcessResult& result) { other.result = result; }};
+  };
   options.onOutput = [this](std::string_view text) { output += text; };
   result = run::runProcess(options);
 }
@@ -45,19 +51,19 @@ Address Recording::shown(const std::string& name) const {
   return std::stoul(output.substr(output.find(name + "=")).substr(name.size() + 1));
 }
 
-std::vector<trace::Call> Recording::callsNamed(std::string_view name) const {
+std::vector<trace::Call> Records::callsNamed(std::string_view name) const {
   std::vector<trace::Call> found;
   std::ranges::copy_if(calls, std::back_inserter(found), [&](const trace::Call& call) { return call.name == name; });
   return found;
 }
 
-bool Recording::returned(const trace::Call& call) const { return results.contains(call.id); }
+bool Records::returned(const trace::Call& call) const { return results.contains(call.id); }
 
-bool Recording::captured(const trace::Call& call) const {
+bool Records::captured(const trace::Call& call) const {
   return intAt(frames(call).back().rsp, call, trace::Phase::Before).has_value();
 }
 
-std::optional<int> Recording::intAt(Address address, const trace::Call& call, trace::Phase phase) const {
+std::optional<int> Records::intAt(Address address, const trace::Call& call, trace::Phase phase) const {
   for (auto [next, end] = bytes.equal_range(call.id); next != end; ++next) {
     const trace::RawBytes& piece = next->second;
     if (piece.phase != phase || !layout::Range{piece.address, piece.bytes.size()}.contains({address, sizeof(int)}))
@@ -69,7 +75,7 @@ std::optional<int> Recording::intAt(Address address, const trace::Call& call, tr
   return std::nullopt;
 }
 
-const std::vector<trace::RawFrame>& Recording::frames(const trace::Call& call) const {
+const std::vector<trace::RawFrame>& Records::frames(const trace::Call& call) const {
   return stacks.at(call.stack).frames;
 }
 

@@ -2,18 +2,14 @@
 
 #include <gmock/gmock.h>
 
+#include <list>
+
 #include "core/run/process.h"
 
 namespace memlane::record {
 
-/// A run of the subject program, and all that came of it.
-struct Recording {
-  static run::ProcessOptions optionsFor(const std::string& scenario);
-  explicit Recording(const std::string& scenario) : Recording(optionsFor(scenario)) {}
-  explicit Recording(run::ProcessOptions options);
-
-  /// A number that the subject printed as "name=number".
-  [[nodiscard]] Address shown(const std::string& name) const;
+/// All that came from one process.
+struct Records {
   [[nodiscard]] std::vector<trace::Call> callsNamed(std::string_view name) const;
   [[nodiscard]] bool returned(const trace::Call& call) const;
   [[nodiscard]] bool captured(const trace::Call& call) const;
@@ -29,14 +25,27 @@ struct Recording {
     return found;
   }
 
+  run::Process process;
   run::ProcessResult result;
-  std::string output;
   std::vector<trace::Call> calls;
   std::map<trace::CallId, trace::Result> results;
   std::map<trace::StackId, trace::RawStack> stacks;
   std::multimap<trace::CallId, trace::RawBytes> bytes;
   std::vector<std::string> remarks;
   std::string unsupported;
+};
+
+/// A run of the subject program, with the records of its main process.
+struct Recording : Records {
+  static run::ProcessOptions optionsFor(const std::string& scenario);
+  explicit Recording(const std::string& scenario) : Recording(optionsFor(scenario)) {}
+  explicit Recording(run::ProcessOptions options);
+
+  /// A number that the subject printed as "name=number".
+  [[nodiscard]] Address shown(const std::string& name) const;
+
+  std::string output;
+  std::list<Records> others;
 };
 
 }  // namespace memlane::record

@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "core/run/build/command.h"
-#include "core/run/installation.h"
 #include "core/symbols/file_text.h"
 #include "tests/run/workspace.h"
 
@@ -34,19 +32,9 @@ int main(int count, char** words) {
 
 class CommandLine : public testing::Test {
  public:
-  CommandLine() {
-    workspace.write("program.cu", kProgram);
-    create_directory(workspace.path() / "tmp");
-  }
+  CommandLine() { workspace.write("program.cu", kProgram); }
 
-  /// What a user's shell would show for `script`, then its exit status.
-  [[nodiscard]] std::string shell(const std::string& script) const {
-    const std::string path = installedProgram("memlane").parent_path().string() + ":" + environmentVariable("PATH");
-    return runCommand({{"bash", "-c", script + "\necho status $?"},
-                       workspace.path(),
-                       {{"PATH", path}, {"TMPDIR", workspace.path() / "tmp"}, {"CUDA_VISIBLE_DEVICES", ""}}})
-        .output;
-  }
+  [[nodiscard]] std::string shell(const std::string& script) const { return workspace.shell(script); }
 
   Workspace workspace;
 };

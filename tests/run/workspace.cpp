@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "core/run/build/command.h"
+#include "core/run/installation.h"
 #include "core/symbols/file_text.h"
 #include "core/trace/output_file.h"
 #include "core/trace/reader.h"
@@ -26,6 +28,15 @@ void Workspace::write(const std::string& name, std::string_view text) const {
 }
 
 std::string Workspace::read(const std::string& name) const { return symbols::fileText(path_ / name).value_or(""); }
+
+std::string Workspace::shell(const std::string& script) const {
+  create_directory(path_ / "tmp");
+  const std::string path = installedProgram("memlane").parent_path().string() + ":" + environmentVariable("PATH");
+  return runCommand({{"bash", "-c", script + "\necho status $?"},
+                     path_,
+                     {{"PATH", path}, {"TMPDIR", path_ / "tmp"}, {"CUDA_VISIBLE_DEVICES", ""}}})
+      .output;
+}
 
 Recorded Workspace::record(Request request) const {
   const TemporaryFolder scratch;

@@ -34,6 +34,8 @@ class Workspace {
   void forgetBuilds() const;
   void write(const std::string& name, std::string_view text) const;
   [[nodiscard]] std::string read(const std::string& name) const;
+  /// What a user's shell would show for `script`, then its exit status. Temporary files go into the folder "tmp".
+  [[nodiscard]] std::string shell(const std::string& script) const;
   /// On the emulated device.
   [[nodiscard]] Recorded record(Request request) const;
 

@@ -61,6 +61,7 @@ Child::Child(Setup setup) {
     error = errno;
     _exit(write(errors.writeEnd.number(), &error, sizeof error) < 0 ? EXIT_FAILURE : EXIT_SUCCESS);
   }
+  if (setup.leadsGroup) groupChore_.emplace(Chore::Kind::EndGroup, std::to_string(id_));
   errors.writeEnd.close();
   if (TEMP_FAILURE_RETRY(read(errors.readEnd.number(), &error, sizeof error)) > 0) {
     kill();

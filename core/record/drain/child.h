@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "core/record/drain/chore.h"
+
 namespace memlane::record {
 
 using Environment = std::map<std::string, std::string>;
@@ -44,6 +46,7 @@ class Child {
 
  private:
   pid_t id_ = 0;
+  std::optional<Chore> groupChore_;
   std::optional<int> status_;
 };
 

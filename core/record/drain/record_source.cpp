@@ -3,10 +3,10 @@
 #include <sys/mman.h>
 
 #include <csignal>
-#include <fstream>
 #include <random>
 
-#include "core/trace/codec.h"
+#include "core/record/drain/users.h"
+#include "core/record/rank.h"
 
 namespace memlane::record {
 namespace {
@@ -16,40 +16,27 @@ std::string uniqueName() {
   return "memlane-ring-" + std::to_string((std::uint64_t{random()} << 32U) | random()) + ".";
 }
 
-std::span<std::uint8_t> mapRing(int file) {
+Descriptor makeSharedFile(const std::string& name) {
   constexpr const char* kAction = "cannot make the memory to record into";
-  checked(ftruncate(checked(file, kAction), kRingSize), kAction);
-  fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW);
-  void* memory = mmap(nullptr, kRingSize, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  checked(memory == MAP_FAILED ? -1 : 0, kAction);
-  madvise(memory, kRingSize, MADV_DONTFORK);  // so that only this run's processes have it
-  return {static_cast<std::uint8_t*>(memory), kRingSize};
-}
-
-bool hasMapped(const std::filesystem::path& process, const std::string& name) {
-  std::ifstream maps(process / "maps");
-  for (std::string line; std::getline(maps, line);) {
-    if (line.find(name) != std::string::npos) return true;
-  }
-  return false;
+  Descriptor file(checked(memfd_create(name.c_str(), MFD_CLOEXEC | MFD_ALLOW_SEALING), kAction));
+  checked(ftruncate(file.number(), ringOffset(1)), kAction);
+  fcntl(file.number(), F_ADD_SEALS, F_SEAL_SHRINK);
+  return file;
 }
 
 }  // namespace
 
-RecordSource::RecordSource(const Environment& environment, std::function<void(trace::RawRecord&&)> onRecord)
-    : scrubber_(environment),
-      onRecord_(std::move(onRecord)),
+RecordSource::RecordSource(const Environment& environment, const run::ProcessOptions& options)
+    : options_(options),
+      scrubber_(environment),
       name_(uniqueName()),
-      file_(memfd_create(name_.c_str(), MFD_CLOEXEC | MFD_ALLOW_SEALING)),
-      memory_(mapRing(file_.number())),
-      reader_(memory_) {
+      file_(makeSharedFile(name_)),
+      memory_(file_.number(), 0, kHeaderSize) {
   header().readerProcess = getpid();
 }
 
 RecordSource::~RecordSource() {
-  header().closed = 1;
   if (!finished_) killUsers();
-  munmap(memory_.data(), memory_.size());
 }
 
 std::string RecordSource::path() const {
@@ -57,42 +44,89 @@ std::string RecordSource::path() const {
 }
 
 bool RecordSource::drain() {
-  if (damaged_) return false;
-  try {
-    return reader_.drain([this](std::span<const std::uint8_t> message) {
-      scrubber_.pass(trace::Decoder(message).next<trace::RawRecord>(), onRecord_);
-    });
-  } catch (const trace::FormatError&) {
-    damaged_ = true;
-    header().closed = 1;
-    onRecord_(trace::Remark{"The program wrote over memlane's own memory, so the rest of the run was not recorded."});
+  openNewRings();
+  bool active = false;
+  for (Recorded& each : recorded_) active |= drain(each);
+  return active;
+}
+
+void RecordSource::retireEnded() {
+  recorded_.remove_if([this](Recorded& each) {
+    const auto result = each.feed.result();
+    if (!each.process || !each.listener.onEnd || !result || isUserOf(name_, each.process->id)) return false;
+    drain(each);
+    each.listener.onEnd(*result);
+    each.feed.discard();
     return true;
+  });
+}
+
+void RecordSource::signalRecorded(int signal) const {
+  for (const Recorded& each : recorded_) {
+    if (each.process && isUserOf(name_, each.process->id)) kill(each.process->id, signal);
   }
 }
 
-void RecordSource::finish() {
+run::ProcessResult RecordSource::finish(pid_t started, const run::ProcessResult& result) {
   killUsers();
   finished_ = true;
   drain();
-  if (damaged_) return;
-  if (header().attached == 0) {
-    onRecord_(
-        trace::Remark{"Nothing was recorded: the recorder could not be loaded into the program, as happens with "
-                      "one that is statically linked or set-user-ID."});
+  remarkOnGaps();
+  run::ProcessResult overall = result;
+  for (const Recorded& each : recorded_) {
+    if (!each.process) continue;
+    const auto own = each.process->id == started ? result : each.feed.result();
+    if (!own && result.outcome == trace::Outcome::Ran) {
+      each.listener.onRecord(trace::Remark{
+          "This process was ended from outside, or became another program. The status is that of the whole run."});
+    }
+    if (each.listener.onEnd) {
+      each.listener.onEnd(own.value_or(result));
+    } else if (own && own->exit != 0 && result.outcome == trace::Outcome::Ran) {
+      overall = *own;  // a script may hide its program's failure
+    }
   }
-  if (const std::uint32_t count = header().unrecorded; count > 0) {
-    onRecord_(trace::Remark{"Only the first process that used CUDA was recorded; " + std::to_string(count) +
-                            (count == 1 ? " other was not." : " others were not.")});
+  return overall;
+}
+
+void RecordSource::openNewRings() {
+  while (rings_ < std::min(header().claimed.load(), kMostRings) &&
+         lseek(file_.number(), 0, SEEK_END) >= ringOffset(rings_ + 1)) {
+    recorded_.emplace_back(file_.number(), rings_++);
   }
 }
 
-// The program shares memlane's process group so that it can use the terminal. What marks its processes is the ring.
+run::Listener RecordSource::listenerFor(run::Process process) {
+  if (process.rank == rankInEnvironment()) process.rank = 0;  // memlane itself was started once for each rank
+  if (process.rank == 0 && !std::exchange(hasMain_, true)) return {options_.onRecord};
+  if (options_.onOtherProcess) return options_.onOtherProcess(process);
+  ++unheard_;
+  return {[](trace::RawRecord&& /*record*/) {}, [](const run::ProcessResult& /*result*/) {}};
+}
+
+bool RecordSource::drain(Recorded& recorded) {
+  if (!recorded.process) {
+    recorded.process = recorded.feed.introduction();
+    if (!recorded.process) return false;
+    recorded.listener = listenerFor(*recorded.process);
+  }
+  return recorded.feed.drain(scrubber_, recorded.listener.onRecord);
+}
+
 void RecordSource::killUsers() const {
-  if (header().attached <= 1) return;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error)) {
-    const auto id = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
-    if (id > 0 && id != getpid() && hasMapped(entry->path(), name_)) kill(id, SIGKILL);
+  if (header().attached > 1) killUsersOf(name_);
+}
+
+void RecordSource::remarkOnGaps() const {
+  if (header().attached == 0) {
+    options_.onRecord(
+        trace::Remark{"Nothing was recorded: the recorder could not be loaded into the program, as happens with "
+                      "one that is statically linked or set-user-ID."});
+  }
+  if (const std::uint32_t count = unheard_ + header().unrecorded; count > 0) {
+    options_.onRecord(trace::Remark{std::to_string(count) +
+                                    (count == 1 ? " other process was" : " other processes were") + " not recorded." +
+                                    (unheard_ > 0 ? " `memlane run` records each that uses CUDA." : "")});
   }
 }
 

@@ -1,39 +1,60 @@
 #pragma once
 
+#include <list>
+
+#include "core/record/drain/chore.h"
 #include "core/record/drain/descriptor.h"
-#include "core/record/drain/scrubber.h"
-#include "core/record/ring.h"
+#include "core/record/drain/process_feed.h"
 
 namespace memlane::record {
 
-/// Owns the ring of one run, and turns what arrives in it into records.
+/// Owns the shared memory of one run, and hands what each process writes there to that process's listener.
 class RecordSource {
  public:
   /// The values of `environment` are kept out of the records. Throws std::system_error.
-  RecordSource(const Environment& environment, std::function<void(trace::RawRecord&&)> onRecord);
+  RecordSource(const Environment& environment, const run::ProcessOptions& options);
   RecordSource(const RecordSource&) = delete;
   RecordSource& operator=(const RecordSource&) = delete;
   ~RecordSource();
 
-  /// By which other processes can open the ring while this object lives.
+  /// By which other processes can open the shared memory while this object lives.
   [[nodiscard]] std::string path() const;
-  [[nodiscard]] RingHeader& header() const { return *reinterpret_cast<RingHeader*>(memory_.data()); }
+  [[nodiscard]] RunHeader& header() const { return *reinterpret_cast<RunHeader*>(memory_.bytes().data()); }
 
   /// Hands on what has arrived, and says whether anything had.
   bool drain();
-  /// Ends the processes that the program left behind, and hands on the last records.
-  void finish();
+  /// Lets go of the other processes that have ended.
+  void retireEnded();
+  void signalRecorded(int signal) const;
+  /// Ends the processes that the program left behind, and hands on the last records. `result` is that of the process
+  /// that memlane started; returns that of the run.
+  run::ProcessResult finish(pid_t started, const run::ProcessResult& result);
 
  private:
-  void killUsers() const;
+  struct Recorded {
+    Recorded(int file, std::uint32_t index) : feed(file, index) {}
 
+    ProcessFeed feed;
+    std::optional<run::Process> process;
+    run::Listener listener;  ///< the main process's has no onEnd
+  };
+
+  void openNewRings();
+  run::Listener listenerFor(run::Process process);
+  bool drain(Recorded& recorded);
+  void killUsers() const;
+  void remarkOnGaps() const;
+
+  const run::ProcessOptions& options_;
   Scrubber scrubber_;
-  std::function<void(trace::RawRecord&&)> onRecord_;
   std::string name_;
+  Chore chore_{Chore::Kind::EndUsers, name_};
   Descriptor file_;
-  std::span<std::uint8_t> memory_;
-  RingReader reader_;
-  bool damaged_ = false;
+  SharedPart memory_;
+  std::list<Recorded> recorded_;
+  std::uint32_t rings_ = 0;
+  std::uint32_t unheard_ = 0;
+  bool hasMain_ = false;
   bool finished_ = false;
 };
 

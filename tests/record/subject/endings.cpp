@@ -17,7 +17,7 @@ void crash() { *opaque<int*>(nullptr) = 1; }
 
 int recurse(int depth) { return opaque(depth) < 0 ? 0 : recurse(depth + 1) + 1; }
 
-void inChild(void (*work)()) {
+void inChild(const std::function<void()>& work) {
   if (fork() == 0) {
     work();
     _exit(0);
@@ -148,11 +148,6 @@ SCENARIO(endlessBeforeCuda) {
   for (int* count = new int; opaque(true);) ++*count;
 }
 
-SCENARIO(manyCalls) {
-  for (int i = 0; i < 2'000'000; ++i) call();
-  std::printf("done");
-}
-
 SCENARIO(longKernel) {
   call();
   record::reportProgress(1, 3, 10);
@@ -162,13 +157,26 @@ SCENARIO(longKernel) {
 }
 
 SCENARIO(forkBeforeCuda) {
-  for (int i = 0; i < 3; ++i) inChild([] { call(); });
+  opaque(std::malloc(8));
+  for (int status = 0; status < 3; ++status) {
+    inChild([status] {
+      call();
+      std::exit(status);
+    });
+  }
 }
 
 SCENARIO(forkAfterCuda) {
-  call();
-  inChild([] { call(); });
-  call();
+  int* values = new int[4]();
+  int* block = allocate<int>(MemoryKind::Device, 4);
+  const auto upload = [&] { copy(block, values, 4 * sizeof(int)); };
+  upload();
+  inChild([] {});
+  inChild([&] {
+    upload();
+    crash();
+  });
+  upload();
 }
 
 SCENARIO(leavesDaemon) {
@@ -185,7 +193,8 @@ SCENARIO(wrecksRing) {
   call();
   std::ifstream maps("/proc/self/maps");
   for (std::string line; std::getline(maps, line);) {
-    if (line.find("memlane-ring") == std::string::npos) continue;
+    const bool isRunHeader = line.find(" 00000000 ") != std::string::npos;
+    if (line.find("memlane-ring") == std::string::npos || isRunHeader) continue;
     *record::pointerTo<Address>(std::stoul(line, nullptr, 16)) = ~0UL / 2;
     _exit(0);
   }

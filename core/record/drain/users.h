@@ -1,0 +1,15 @@
+// The program shares memlane's process group so that it can use the terminal. What marks its processes is that they
+// have mapped the run's shared memory.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+
+namespace memlane::record {
+
+bool isUserOf(const std::string& memory, pid_t process);
+/// All but this process.
+void killUsersOf(const std::string& memory);
+
+}  // namespace memlane::record
