@@ -1,6 +1,7 @@
 #include "core/trace/output_file.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -9,21 +10,38 @@
 #include <utility>
 
 namespace memlane::trace {
+namespace {
 
-OutputFile::OutputFile(std::filesystem::path path, Readers readers) : path_(std::move(path)) {
+namespace fs = std::filesystem;
+
+/// Where links lead, even if nothing is there yet. Those in /dev stand for descriptors, and are kept.
+fs::path followed(fs::path path) {
+  constexpr int kMostLinks = 40;
   std::error_code ignored;
-  const auto status = std::filesystem::symlink_status(path_, ignored);
-  if (is_symlink(status) && is_regular_file(path_, ignored) && !path_.string().starts_with("/dev/")) {
-    path_ = canonical(path_);
-  } else if (exists(status) && !is_regular_file(status)) {
+  for (int links = 0; links < kMostLinks && is_symlink(path, ignored) && !path.string().starts_with("/dev/"); ++links) {
+    if (exists(path, ignored) && !is_regular_file(path, ignored)) break;
+    path = path.parent_path() / read_symlink(path);
+  }
+  return path;
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::filesystem::path path, Readers readers) : path_(followed(std::move(path))) {
+  std::error_code ignored;
+  const fs::file_status earlier = symlink_status(path_, ignored);
+  if (exists(earlier) && !is_regular_file(earlier)) {
     file_ = std::fopen(path_.c_str(), "abe");
     if (file_ == nullptr) fail();
     return;
   }
+  if (exists(earlier) && ::access(path_.c_str(), W_OK) != 0) fail();
   partial_ = path_.parent_path() / (".memlane-" + std::to_string(std::random_device()()) + ".part");
   const mode_t mode = readers == Readers::OwnerOnly ? 0600 : 0666;
   const int descriptor = ::open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor < 0) fail();
+  if (exists(earlier) && readers == Readers::Anyone)
+    ::fchmod(descriptor, static_cast<mode_t>(earlier.permissions() & fs::perms::all));
   file_ = ::fdopen(descriptor, "wb");
 }
 

@@ -10,6 +10,7 @@ namespace memlane::trace {
 /// Throws std::system_error with the path and the cause.
 class OutputFile {
  public:
+  /// With Anyone, a new file follows the umask, and one that replaces another keeps its permissions.
   enum class Readers : std::uint8_t { Anyone, OwnerOnly };
 
   explicit OutputFile(std::filesystem::path path, Readers readers = Readers::Anyone);
