@@ -10,6 +10,7 @@ namespace {
 using Role = Operand::Role;
 
 constexpr std::uint64_t kMostRegisters = 1U << 24U;
+constexpr std::size_t kDeepestScope = 256;
 
 /// A jump whose label has not been looked up yet.
 struct PendingJump {
@@ -56,6 +57,7 @@ class BodyParser {
  private:
   void parseStatement() {
     if (lexer_.accept("{")) {
+      if (scopes_.size() > kDeepestScope) lexer_.fail("braces that nest at most 256 deep");
       scopes_.push_back({.id = ++scopeCount_});
     } else if (scopes_.size() > 1 && lexer_.accept("}")) {
       closeScope();

@@ -67,5 +67,15 @@ TEST(PtxModule, ReadsABodyOnlyWhenAskedAndSaysWhatIsWrong) {
   EXPECT_THAT([] { Module(".entry open() { ret;"); }, ThrowsMessage<ParseError>(HasSubstr("'}'")));
 }
 
+TEST(Module, RefusesBracesThatNestPastTheLimit) {
+  const auto parse = [](std::size_t depth) {
+    const std::string text = ".entry k() {" + std::string(depth, '{') + std::string(depth, '}') + "}";
+    Module module(text);
+    module.body(*module.find("k"));
+  };
+  EXPECT_NO_THROW(parse(256));
+  EXPECT_THAT([&] { parse(257); }, ThrowsMessage<ParseError>(HasSubstr("at most 256 deep")));
+}
+
 }  // namespace
 }  // namespace memlane::ptx
