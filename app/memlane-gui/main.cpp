@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "core/lessons/library.h"
+#include "core/trace/input_file.h"
 #include "ui/export/exporter.h"
 #include "ui/lab/lab_page.h"
 #include "ui/lessons/lessons_page.h"
@@ -49,7 +50,7 @@ CLI::App* addExport(CLI::App& app, Arguments& arguments) {
 int exportFigures(const Arguments& arguments, char** argv) {
   constexpr std::size_t kLargestView = std::size_t{64} << 10U;
   figure::View view;
-  if (!arguments.viewFile.empty()) view.read(lessons::contentsOf(arguments.viewFile, kLargestView));
+  if (!arguments.viewFile.empty()) view.read(trace::readFile(arguments.viewFile, kLargestView));
   for (const auto& [name, value] : arguments.settings) view.set(name, value);
   const figure::Deck deck = lessons::namesLesson(arguments.file)
                                 ? lessons::deckOf(lessons::readCourse(lessons::fileOf(arguments.file)))

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <cstring>
-#include <fstream>
 
 #include "core/run/temporary_folder.h"
-#include "core/scene/wording.h"
 #include "core/trace/codec.h"
 #include "core/trace/format.h"
+#include "core/trace/input_file.h"
+#include "core/trace/limits.h"
 
 namespace memlane::lessons {
 namespace {
@@ -30,7 +30,7 @@ Course decode(std::span<const std::uint8_t> file) {
     throw trace::FormatError(fmt::format("it has format version {}, which needs a newer memlane", header.version));
   const auto body = file.subspan(sizeof header);
   if (header.checksum != trace::checksumOf(body)) throw trace::FormatError("it is damaged or cut short");
-  return trace::Decoder(body).next<Course>();
+  return trace::Decoder(body, trace::kMostListEntries).next<Course>();
 }
 
 void addSlides(std::vector<figure::Slide>& slides, const Lesson& lesson, const Version& version) {
@@ -48,20 +48,8 @@ void addSlides(std::vector<figure::Slide>& slides, const Lesson& lesson, const V
 
 }  // namespace
 
-std::string contentsOf(const std::filesystem::path& path, std::size_t most) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) throw std::system_error(error, "cannot read " + path.string());
-  if (size > most)
-    throw std::runtime_error(fmt::format("cannot read {}: it is larger than {}", path.string(), scene::sizeText(most)));
-  std::string contents(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(contents.data(), static_cast<std::streamsize>(size)))
-    throw std::system_error(errno, std::generic_category(), "cannot read " + path.string());
-  return contents;
-}
-
 Course readCourse(const std::filesystem::path& path) {
-  const std::string file = contentsOf(path, kLargestFile);
+  const std::string file = trace::readFile(path, kLargestFile);
   try {
     Course course = decode({reinterpret_cast<const std::uint8_t*>(file.data()), file.size()});
     if (course.lessons.empty()) throw trace::FormatError("it holds no lesson");
@@ -75,7 +63,7 @@ void writeCourse(const std::filesystem::path& path, const Course& course, trace:
   trace::Bytes body;
   trace::Encoder(body).put(course);
   if (sizeof(Header) + body.size() > kLargestFile)
-    throw std::runtime_error("a lesson file holds at most " + scene::sizeText(kLargestFile));
+    throw std::runtime_error("a lesson file holds at most " + trace::limitText(kLargestFile));
   const Header header{.checksum = trace::checksumOf(body)};
   trace::OutputFile file(path, readers);
   file.write(&header, sizeof header);
@@ -91,7 +79,7 @@ Course lectureOf(std::string title, const std::vector<std::filesystem::path>& fi
 }
 
 std::shared_ptr<const scene::Recording> recordingOf(const Version& version) {
-  const run::TemporaryFolder folder;  // the reader maps the file, which then needs no name
+  const run::TemporaryFolder folder;  // the reader keeps its own copy
   const std::filesystem::path path = folder.path() / "lesson.mlane";
   trace::writeFile(path, {reinterpret_cast<const char*>(version.trace.data()), version.trace.size()});
   return scene::Recording::open(path);

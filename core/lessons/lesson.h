@@ -53,7 +53,4 @@ std::shared_ptr<const scene::Recording> recordingOf(const Version& version);
 /// Never empty. Builds and runs nothing.
 figure::Deck deckOf(const Course& course);
 
-/// Throws an exception that names the file, if it cannot be read or holds more than `most` bytes.
-std::string contentsOf(const std::filesystem::path& path, std::size_t most);
-
 }  // namespace memlane::lessons

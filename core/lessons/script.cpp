@@ -7,6 +7,7 @@
 #include "core/figure/plain_text.h"
 #include "core/figure/view.h"
 #include "core/rules/catalog.h"
+#include "core/trace/input_file.h"
 
 namespace memlane::lessons {
 namespace {
@@ -142,7 +143,7 @@ class Parser {
 }  // namespace
 
 Script readScript(const std::filesystem::path& path) {
-  const std::string contents = contentsOf(path, kLargestScript);
+  const std::string contents = trace::readFile(path, kLargestScript);
   Parser parser;
   std::uint32_t number = 0;
   try {

@@ -1,3 +1,3 @@
 memlane_library(matrix
   SOURCES cell.cpp file.cpp hermitian.cpp lines.cpp matrix.cpp matrix_market.cpp npy.cpp number.cpp table.cpp
-  PRIVATE fmt::fmt)
+  PRIVATE memlane::trace fmt::fmt)

@@ -17,12 +17,13 @@ bool removeGrouping(std::string& text, char mark) {
   const std::size_t first = text.find_first_not_of("+-");
   std::size_t at = text.find_first_not_of(kDigits, first);
   if (at != std::string::npos && at > first && at <= first + 3 && text[first] != '0') {
-    for (; at < text.size() && text[at] == mark; at += 3) {
+    for (; at < text.size() && text[at] == mark; at += 4) {
       if (std::min(text.find_first_not_of(kDigits, at + 1), text.size()) != at + 4) return false;
-      text.erase(at, 1);
     }
   }
-  return text.find(mark) == std::string::npos;
+  if (text.find(mark, at) != std::string::npos) return false;
+  std::erase(text, mark);
+  return true;
 }
 
 }  // namespace
@@ -39,7 +40,7 @@ void splitCells(std::string_view line, char separator, std::vector<std::string_v
     std::string_view cell = trimmed({line.begin(), end});
     if (cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"'))
       cell = trimmed(cell.substr(1, cell.size() - 2));
-    cells.push_back(cell);
+    addWord(cells, cell);
     more = end != line.end();
     if (more) line = {end + 1, line.end()};
   }

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
-#include <fstream>
 
 #include "core/matrix/formats.h"
 #include "core/matrix/number.h"
+#include "core/trace/input_file.h"
+#include "core/trace/limits.h"
 
 namespace memlane::matrix {
 namespace {
@@ -29,22 +29,6 @@ std::string fromUtf16(std::string_view bytes) {
   if (inLeft > 0) throw MatrixError("the file starts as UTF-16 text but does not go on as such");
   text.resize(text.size() - outLeft);
   return text;
-}
-
-std::string contentsOf(const std::filesystem::path& path) {
-  const auto refuse = [] {
-    throw MatrixError(fmt::format("the file is past the limit of {} GiB", kLargestFile >> 30));
-  };
-  if (is_regular_file(path) && file_size(path) > kLargestFile) refuse();
-  std::ifstream file(path, std::ios::binary);
-  std::string contents;
-  std::array<char, 1 << 16> chunk{};
-  while (file.read(chunk.data(), chunk.size()).gcount() > 0) {
-    contents.append(chunk.data(), file.gcount());
-    if (contents.size() > kLargestFile) refuse();
-  }
-  if (!file.eof()) throw MatrixError(std::strerror(errno));
-  return contents;
 }
 
 std::string lowerExtension(const std::filesystem::path& path) {
@@ -84,7 +68,7 @@ Matrix parse(std::string_view contents) {
 
 Matrix readFile(const std::filesystem::path& path) {
   try {
-    const std::string contents = contentsOf(path);
+    const std::string contents = trace::readFile(path, kLargestFile);
     // Without its banner, a list of coordinates would pass for a table of three columns.
     if (lowerExtension(path) == ".mtx" && !isMatrixMarket(contents) && !contents.starts_with(kUtf16Mark)) {
       throw MatrixError("the first line is not a banner such as '%%MatrixMarket matrix coordinate real general'");
@@ -92,6 +76,8 @@ Matrix readFile(const std::filesystem::path& path) {
     return parse(contents);
   } catch (const MatrixError& error) {
     throw MatrixError(path.string() + ": " + error.what());
+  } catch (const std::bad_alloc&) {
+    throw MatrixError(path.string() + ": " + trace::kOutOfMemory);
   }
 }
 

@@ -12,7 +12,7 @@ inline constexpr std::uint64_t kLargestFile = 2ULL << 30;
 
 /// Matrix Market, NPY, CSV, TSV or numbers between blanks, told apart by what they hold. Throws MatrixError.
 Matrix parse(std::string_view contents);
-/// The same, with the file's name in the message.
+/// The same, with the file's name in the message. Throws std::runtime_error too, for a file that cannot be read.
 Matrix readFile(const std::filesystem::path& path);
 /// Whether the name is that of a matrix rather than a source or a trace.
 bool hasMatrixExtension(const std::filesystem::path& path);

@@ -19,10 +19,16 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+void addWord(std::vector<std::string_view>& words, std::string_view word) {
+  if (words.size() > kMostRows)
+    throw MatrixError("a line is past the limit of " + std::to_string(kMostRows) + " columns");
+  words.push_back(word);
+}
+
 void splitAtBlanks(std::string_view text, std::vector<std::string_view>& words) {
   words.clear();
   for (text = trimmed(text); !text.empty(); text = trimmed(text.substr(words.back().size()))) {
-    words.emplace_back(text.begin(), std::ranges::find_if(text, isBlank));
+    addWord(words, {text.begin(), std::ranges::find_if(text, isBlank)});
   }
 }
 

@@ -7,6 +7,8 @@
 namespace memlane::matrix {
 
 std::string_view trimmed(std::string_view text);
+/// Throws MatrixError if `words` already has as many as a row may, beside its label.
+void addWord(std::vector<std::string_view>& words, std::string_view word);
 /// Replaces `words` with those of `text`.
 void splitAtBlanks(std::string_view text, std::vector<std::string_view>& words);
 /// In quotes, for a message: cut short, and without control characters.

@@ -65,6 +65,14 @@ class Rows {
     return true;
   }
 
+  /// The rows after this one, without splitting them.
+  [[nodiscard]] std::uint64_t countRest() const {
+    std::uint64_t count = 0;
+    for (Lines rest = lines_; rest.next();)
+      count += rest.text().find_first_not_of(",;\t \"") != std::string_view::npos ? 1 : 0;
+    return count;
+  }
+
   [[nodiscard]] const Cells& cells() const { return cells_; }
   [[noreturn]] void fail(const std::string& cause) const { lines_.fail(cause); }
 
@@ -96,6 +104,14 @@ class Rows {
   bool labelsAreText_ = false;
 };
 
+/// Before any entry is stored, so that a table past the limits is refused without the memory for it.
+void checkSize(Rows rows) {
+  if (!rows.next()) return;
+  const std::uint64_t width = rows.cells().size();
+  const std::uint64_t height = 1 + rows.countRest();
+  checkLimits(height, width, height * width);
+}
+
 /// The first cell that can be read in only one way decides. Without one, "1.234" and "1,234" are taken as the
 /// separator suggests, or refused where it leaves room for doubt.
 char findDecimalMark(Rows rows, char separator) {
@@ -126,6 +142,7 @@ char findDecimalMark(Rows rows, char separator) {
 Matrix parseTable(std::string_view text) {
   const char separator = findSeparator(text);
   Rows rows(text, separator);
+  checkSize(rows);
   const char decimalMark = findDecimalMark(rows, separator);
   Builder builder;
   std::uint64_t height = 0;

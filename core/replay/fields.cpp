@@ -10,8 +10,7 @@ namespace {
 
 using trace::TypeKind;
 
-/// Real types nest far less deeply, and have far fewer parts; a damaged trace's may contain themselves.
-constexpr int kDeepest = 32;
+/// With every element of every array, a type can have far more.
 constexpr int kMostParts = 1 << 16;
 
 bool isImplementationDetail(const trace::Type& owner, const trace::Member& member) {
@@ -38,22 +37,23 @@ class PointerSearch {
  public:
   explicit PointerSearch(const History& history) : history_(history) {}
 
-  void search(const Field& field, int depth) {
+  void search(const Field& field) {
     const trace::Type& type = history_.type(field.type);
-    if (depth > kDeepest || ++parts_ > kMostParts) return;
+    if (++parts_ > kMostParts) return;
     if (type.kind == TypeKind::Pointer) {
       const bool secondOfItsClass = field.inLibraryClass && !found.empty() && found.back().path == field.path;
       if (!secondOfItsClass) found.push_back(field);
     } else if (type.kind == TypeKind::Array && type.count > 0) {
       const std::size_t foundBefore = found.size();
-      search(elementOf(history_, field, 0), depth + 1);
+      search(elementOf(history_, field, 0));
       if (found.size() == foundBefore) return;
       for (const std::uint64_t index : indicesToVisit(type.count)) {
-        if (index > 0) search(elementOf(history_, field, index), depth + 1);
+        if (parts_ > kMostParts) break;
+        if (index > 0) search(elementOf(history_, field, index));
       }
     } else if (type.kind == TypeKind::Struct) {
       for (const trace::Member& member : type.members) {
-        if (!member.name.starts_with("_vptr")) search(memberOf(history_, field, member), depth + 1);
+        if (!member.name.starts_with("_vptr")) search(memberOf(history_, field, member));
       }
     }
   }
@@ -96,15 +96,13 @@ std::optional<Field> fieldAt(const History& history, trace::TypeId type, std::ui
 }
 
 trace::TypeId innermostElement(const History& history, trace::TypeId type) {
-  for (int depth = 0; depth < kDeepest && history.type(type).kind == TypeKind::Array; ++depth) {
-    type = history.type(type).target;
-  }
+  while (history.type(type).kind == TypeKind::Array) type = history.type(type).target;
   return type;
 }
 
 std::vector<Field> pointerFields(const History& history, trace::TypeId type) {
   PointerSearch search(history);
-  search.search({.type = type}, 0);
+  search.search({.type = type});
   return std::move(search.found);
 }
 

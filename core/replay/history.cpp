@@ -30,10 +30,17 @@ std::vector<Address> wordsOf(const trace::Launch& launch) {
 }
 
 History History::open(const std::filesystem::path& path) {
+  const auto refusal = [&](const char* cause) {
+    return std::runtime_error(fmt::format("cannot open {}: {}", path.string(), cause));
+  };
   try {
-    return History(std::make_unique<Index>(path));
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("cannot open {}: {}", path.string(), error.what()));
+    auto index = std::make_unique<Index>(path);
+    index->build();
+    return History(std::move(index));
+  } catch (const trace::FormatError& error) {
+    throw refusal(error.what());
+  } catch (const std::bad_alloc&) {
+    throw refusal(trace::kOutOfMemory);
   }
 }
 

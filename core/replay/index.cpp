@@ -1,10 +1,10 @@
 // Builds the index from a trace's records.
 #include "core/replay/index.h"
 
+#include <set>
 #include <utility>
 
 #include "core/replay/builtin_types.h"
-#include "core/trace/codec.h"
 
 namespace memlane::replay {
 namespace {
@@ -13,6 +13,10 @@ namespace {
 constexpr Address kUnplacedSymbol = Address{1} << 62;
 
 constexpr std::size_t kCachedChunks = 1024;
+
+template <class Record>
+constexpr bool kLiesInStep = std::is_same_v<Record, trace::Call> || std::is_same_v<Record, trace::Result> ||
+                             std::is_same_v<Record, trace::KernelEffects>;
 
 template <class Action>
 bool isOfKind(const trace::Call& call, MemoryKind kind) {
@@ -33,7 +37,6 @@ class History::Index::Builder {
   explicit Builder(Index& index) : index_(index) {}
 
   void add(trace::Run run) { index_.run = std::move(run); }
-  void add(trace::Source source) { index_.sources.push_back(std::move(source)); }
   void add(trace::Type&& type) { index_.types.try_emplace(type.id, std::move(type)); }
   void add(trace::Stack&& stack) { index_.stacks.try_emplace(stack.id, std::move(stack)); }
   void add(trace::Kernel&& kernel) { index_.kernels.try_emplace(kernel.id, std::move(kernel)); }
@@ -43,6 +46,13 @@ class History::Index::Builder {
   void add(const trace::Output& output) { index_.output += output.text; }
   void add(trace::Ending ending) { index_.ending = std::move(ending); }
   void add(trace::Annotation annotation) { annotations_.emplace_back(nextStep(), std::move(annotation)); }
+
+  void add(trace::Source source) {
+    if (index_.sources.size() == trace::kMostSources) {
+      throw trace::FormatError("it is past the limit of " + std::to_string(trace::kMostSources) + " sources");
+    }
+    index_.sources.push_back(std::move(source));
+  }
 
   void add(trace::Snapshot snapshot) {
     snapshots_.push_back(snapshot);
@@ -54,7 +64,7 @@ class History::Index::Builder {
   }
 
   void add(trace::Remark remark) {
-    if (std::ranges::count(index_.remarks, remark.text) == 0) index_.remarks.push_back(std::move(remark.text));
+    if (remarks_.insert(remark.text).second) index_.remarks.push_back(std::move(remark.text));
   }
 
   void add(trace::Call call) {
@@ -65,6 +75,7 @@ class History::Index::Builder {
     const bool onHeap =
         isOfKind<trace::Allocate>(call, MemoryKind::Heap) || isOfKind<trace::Free>(call, MemoryKind::Heap);
     if (onHeap && !byUser) {
+      index_.budget.take(sizeof(Step));
       hidden_.try_emplace(lastCall_, nextStep(), Step{std::move(call)});
     } else {
       index_.steps.add(std::move(call));
@@ -82,6 +93,7 @@ class History::Index::Builder {
   }
 
   void finish() {
+    repairTypes(index_.types);
     index_.steps.settle();
     addSymbols();
     for (Step& step : index_.steps.distinct()) placeSymbolSide(step);
@@ -195,14 +207,19 @@ class History::Index::Builder {
   std::map<Address, trace::Symbol> symbols_;
   std::vector<std::pair<StepIndex, trace::Annotation>> annotations_;
   std::vector<trace::Snapshot> snapshots_;
+  std::set<std::string> remarks_;
   LiveBlocks live_;
 };
 
-History::Index::Index(const std::filesystem::path& path) : reader(path) {
+void History::Index::build() {
   for (const trace::Type& type : builtinTypes()) types.emplace(type.id, type);
   Builder builder(*this);
   reader.readRecords([&](trace::Record&& record) {
-    std::visit([&](auto&& held) { builder.add(std::forward<decltype(held)>(held)); }, std::move(record));
+    const auto add = [&]<class Held>(Held&& held) {
+      budget.take((kLiesInStep<Held> ? 0 : sizeof held) + MemoryBudget::heldBy(held));
+      builder.add(std::forward<Held>(held));
+    };
+    std::visit(add, std::move(record));
   });
   if (!run) throw trace::FormatError("it ends within its header");
   builder.finish();

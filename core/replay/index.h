@@ -6,12 +6,15 @@
 
 #include "core/replay/range_index.h"
 #include "core/replay/step_table.h"
+#include "core/replay/type_repair.h"
 #include "core/trace/reader.h"
 
 namespace memlane::replay {
 
 struct History::Index {
-  explicit Index(const std::filesystem::path& path);
+  explicit Index(const std::filesystem::path& path) : reader(path) {}
+  /// Throws FormatError.
+  void build();
 
   [[nodiscard]] const Allocation* latestAllocationAt(Address address, When when) const;
   [[nodiscard]] const Allocation* symbolStandingAt(Address address) const;
@@ -22,6 +25,7 @@ struct History::Index {
   [[nodiscard]] std::shared_ptr<const trace::Bytes> chunk(trace::ChunkId id) const;
 
   trace::Reader reader;
+  MemoryBudget budget{reader.file().size()};
   std::optional<trace::Run> run;
   trace::DeviceInfo device;
   std::optional<trace::Ending> ending;
@@ -29,12 +33,12 @@ struct History::Index {
   std::string output;
 
   std::vector<trace::Source> sources;
-  std::unordered_map<trace::TypeId, trace::Type> types;
+  TypesById types;
   std::unordered_map<trace::StackId, trace::Stack> stacks;
   std::unordered_map<trace::KernelId, trace::Kernel> kernels;
   std::vector<trace::Variable> globals;
 
-  StepTable steps;
+  StepTable steps{budget};
   std::vector<Allocation> allocations;  ///< the symbols first
   std::size_t symbolCount = 0;
   RangeIndex<std::size_t> allocationsByRange;

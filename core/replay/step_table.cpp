@@ -27,7 +27,12 @@ void StepTable::settleOldest() {
       std::hash<std::string_view>()({reinterpret_cast<const char*>(encoded_.data()), encoded_.size()});
   if (slotByHash_.size() >= kRememberedHashes) slotByHash_.clear();
   const auto [known, isNew] = slotByHash_.try_emplace(hash, static_cast<std::uint32_t>(distinct_.size()));
-  if (isNew) distinct_.push_back(std::move(recent_.front()));
+  if (isNew) {
+    budget_.take(sizeof(Step));
+    distinct_.push_back(std::move(recent_.front()));
+  } else {
+    budget_.giveBack(MemoryBudget::heldBy(recent_.front()));
+  }
   slots_.push_back(known->second);
   apart_.push_back(false);
   recent_.pop_front();
@@ -42,6 +47,7 @@ StepIndex StepTable::find(trace::CallId call) const {
 Step& StepTable::edit(StepIndex index) {
   if (index >= slots_.size()) return recent_[index - slots_.size()];
   if (!apart_[index]) {
+    budget_.take(sizeof(Step) + MemoryBudget::heldBy((*this)[index]));
     distinct_.push_back((*this)[index]);
     slots_[index] = static_cast<std::uint32_t>(distinct_.size() - 1);
     apart_[index] = true;

@@ -4,12 +4,16 @@
 #include <unordered_map>
 
 #include "core/replay/history.h"
+#include "core/replay/memory_budget.h"
 
 namespace memlane::replay {
 
 /// The steps of a run. The passes of a loop are mostly alike, and alike steps are stored once.
 class StepTable {
  public:
+  /// `budget` pays for the steps themselves. It gets back what their strings and lists hold if they are not kept.
+  explicit StepTable(MemoryBudget& budget) : budget_(budget) {}
+
   /// Calls must come in the order of their ids.
   void add(trace::Call call);
   /// Call it after the last add().
@@ -26,6 +30,7 @@ class StepTable {
  private:
   void settleOldest();
 
+  MemoryBudget& budget_;
   std::vector<trace::CallId> calls_;
   std::vector<std::uint32_t> slots_;  ///< each settled step's place in distinct_
   std::vector<bool> apart_;

@@ -4,10 +4,12 @@
 
 #include <boost/pfr/core.hpp>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -28,6 +30,20 @@ concept ByteString = std::is_same_v<T, std::string> || std::is_same_v<T, std::ve
 
 template <class T>
 concept Struct = std::is_class_v<T> && std::is_aggregate_v<T>;
+
+/// How many enumerators an enum has, which must count up from 0. In a function's name, compilers spell an enumerator
+/// out, and write any other value as a cast: "(Kind)7".
+template <class Enum, Enum kValue = Enum{}>
+constexpr std::uint64_t enumeratorCount() {
+  constexpr std::string_view kName = __PRETTY_FUNCTION__;
+  constexpr std::string_view kArguments = kName.substr(0, kName.find_first_of(";]", kName.find("kValue = ")));
+  constexpr auto kNumber = static_cast<std::uint64_t>(kValue);
+  if constexpr (kArguments[kArguments.find_last_not_of("0123456789")] == ')') {
+    return kNumber;
+  } else {
+    return enumeratorCount<Enum, static_cast<Enum>(kNumber + 1)>();
+  }
+}
 
 /// Appends values to a buffer.
 class Encoder {
@@ -82,7 +98,10 @@ class Encoder {
 /// keep their defaults.
 class Decoder {
  public:
-  explicit Decoder(std::span<const std::uint8_t> in) : in_(in) {}
+  /// `mostEntries` is for all lists together, other than those of bytes.
+  explicit Decoder(std::span<const std::uint8_t> in,
+                   std::uint64_t mostEntries = std::numeric_limits<std::uint64_t>::max())
+      : in_(in), mostEntries_(mostEntries) {}
 
   [[nodiscard]] bool done() const { return in_.empty(); }
 
@@ -107,6 +126,9 @@ class Decoder {
       const std::uint64_t byte = take(1)[0];
       bits |= (byte & 0x7f) << shift;
       if (byte < 0x80) {
+        if constexpr (std::is_enum_v<T>) {
+          if (bits >= enumeratorCount<T>()) throw FormatError("a record has a field of an unknown kind");
+        }
         value = static_cast<T>(bits);
         return;
       }
@@ -121,7 +143,12 @@ class Decoder {
   template <class T>
     requires(!ByteString<std::vector<T>>)
   void get(std::vector<T>& values) {
-    for (auto count = next<std::uint64_t>(); count > 0; --count) get(values.emplace_back());
+    const auto count = next<std::uint64_t>();
+    if (count > in_.size()) throw FormatError("a record ends too soon");
+    if ((entries_ += count) > mostEntries_) {
+      throw FormatError("its lists are past the limit of " + std::to_string(mostEntries_) + " entries");
+    }
+    while (values.size() < count) get(values.emplace_back());
   }
   template <class T>
   void get(std::optional<T>& value) {
@@ -149,6 +176,8 @@ class Decoder {
   }
 
   std::span<const std::uint8_t> in_;
+  std::uint64_t mostEntries_;
+  std::uint64_t entries_ = 0;
 };
 
 }  // namespace memlane::trace

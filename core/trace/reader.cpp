@@ -1,8 +1,5 @@
 #include "core/trace/reader.h"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 #include <zstd.h>
 
 #include <cstring>
@@ -10,23 +7,11 @@
 
 #include "core/trace/codec.h"
 #include "core/trace/format.h"
+#include "core/trace/input_file.h"
+#include "core/trace/limits.h"
 
 namespace memlane::trace {
 namespace {
-
-std::span<const std::uint8_t> mapFile(const std::filesystem::path& path) {
-  std::error_code error;
-  const std::size_t size = std::filesystem::file_size(path, error);
-  if (error) throw std::system_error(error);
-  if (size < sizeof(FileHeader)) throw FormatError("it is not a memlane trace");
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw std::system_error(errno, std::generic_category());
-  const void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  const int cause = errno;
-  ::close(descriptor);
-  if (start == MAP_FAILED) throw std::system_error(cause, std::generic_category());
-  return {static_cast<const std::uint8_t*>(start), size};
-}
 
 template <class Header>
 Header takeHeader(std::span<const std::uint8_t>& rest) {
@@ -36,37 +21,60 @@ Header takeHeader(std::span<const std::uint8_t>& rest) {
   return header;
 }
 
+void takeFileHeader(std::span<const std::uint8_t>& rest) {
+  const std::string_view magic(kMagic.data(), kMagic.size());
+  const std::string_view start(reinterpret_cast<const char*>(rest.data()), std::min(rest.size(), magic.size()));
+  if (start.empty()) throw FormatError("it is empty");
+  if (!magic.starts_with(start)) {
+    throw FormatError(start.find("MEMLANE") != std::string_view::npos
+                          ? "it was damaged by being copied or saved as text"
+                          : "it is not a memlane trace");
+  }
+  if (rest.size() < sizeof(FileHeader)) throw FormatError("it ends within its header");
+  if (const std::uint32_t version = takeHeader<FileHeader>(rest).version; version > kFormatVersion) {
+    throw FormatError("it has format version " + std::to_string(version) + ", which needs a newer memlane");
+  }
+}
+
+FormatError damageAt(std::ptrdiff_t offset) { return FormatError("it is damaged at byte " + std::to_string(offset)); }
+
+void checkExpandedSize(std::string_view what, std::uint64_t size, std::uint64_t most) {
+  if (size > most) throw FormatError(std::string(what) + " expands past the limit of " + limitText(most));
+}
+
 }  // namespace
 
-Reader::Reader(const std::filesystem::path& path) : file_(mapFile(path)) {}
+Reader::Reader(const std::filesystem::path& path) : file_(readFile(path, kLargestTrace)) {}
 
-Reader::~Reader() { ::munmap(const_cast<std::uint8_t*>(file_.data()), file_.size()); }
+std::span<const std::uint8_t> Reader::file() const {
+  return {reinterpret_cast<const std::uint8_t*>(file_.data()), file_.size()};
+}
+
+std::vector<Reader::Frame> Reader::findFrames() {
+  auto rest = file();
+  takeFileHeader(rest);
+  std::vector<Frame> records;
+  for (std::uint64_t expandedSize = 0; rest.size() >= sizeof(FrameHeader);) {
+    const std::ptrdiff_t offset = rest.data() - file().data();
+    const auto header = takeHeader<FrameHeader>(rest);
+    if (header.checksum != checksumOf(header) || header.kind > FrameKind::Chunk) throw damageAt(offset);
+    const bool isChunk = header.kind == FrameKind::Chunk;
+    checkExpandedSize("a frame", header.plainSize, isChunk ? kLargestChunkFrame : kMaxFrameSize);
+    checkExpandedSize("it", expandedSize += header.plainSize, kLargestTrace);
+    if (header.storedSize > rest.size()) break;
+    const Frame frame{rest.first(header.storedSize), header.plainSize};
+    if (header.bodyChecksum != checksumOf(frame.stored)) throw damageAt(offset);
+    (isChunk ? chunks_ : records).push_back(frame);
+    rest = rest.subspan(header.storedSize);
+  }
+  return records;
+}
 
 void Reader::readRecords(const std::function<void(Record&&)>& receive) {
-  auto rest = file_;
-  const auto fileHeader = takeHeader<FileHeader>(rest);
-  if (fileHeader.magic != kMagic) throw FormatError("it is not a memlane trace");
-  if (fileHeader.version > kFormatVersion) {
-    throw FormatError("it has format version " + std::to_string(fileHeader.version) + ", which needs a newer memlane");
-  }
-  while (rest.size() >= sizeof(FrameHeader)) {
-    const auto damaged = [offset = file_.size() - rest.size()] {
-      return FormatError("it is damaged at byte " + std::to_string(offset));
-    };
-    const auto header = takeHeader<FrameHeader>(rest);
-    if (header.checksum != checksumOf(header) || header.plainSize > kMaxFrameSize) throw damaged();
-    if (header.storedSize > rest.size()) return;
-    const Frame frame{rest.first(header.storedSize), header.plainSize};
-    if (header.bodyChecksum != checksumOf(frame.stored)) throw damaged();
-    rest = rest.subspan(header.storedSize);
-
-    if (header.kind == FrameKind::Chunk) {
-      chunks_.push_back(frame);
-      continue;
-    }
+  for (const Frame& frame : findFrames()) {
     const Bytes plain = expand(frame);
-    if (plain.empty()) throw damaged();
-    for (Decoder decoder(plain); !decoder.done();) receive(decoder.next<Record>());
+    if (plain.empty()) throw damageAt(frame.stored.data() - file().data());
+    for (Decoder decoder(plain, kMostListEntries); !decoder.done();) receive(decoder.next<Record>());
   }
 }
 
@@ -77,7 +85,8 @@ Bytes Reader::expand(const Frame& frame) {
   Bytes plain(frame.plainSize);
   const std::size_t size =
       ZSTD_decompressDCtx(context.get(), plain.data(), plain.size(), frame.stored.data(), frame.stored.size());
-  return size == plain.size() ? plain : Bytes();
+  if (size != plain.size()) plain.clear();
+  return plain;
 }
 
 }  // namespace memlane::trace

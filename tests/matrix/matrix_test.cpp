@@ -84,6 +84,13 @@ TEST(Limits, RefuseAHeaderBeforeAllocating) {
   }
 }
 
+TEST(Limits, RefuseATableFromItsFirstRowAndItsLength) {
+  std::string file;
+  for (int column = 1; column < 9000; ++column) file += "1 ";
+  for (int row = 0; row < 9000; ++row) file += "1\n";
+  EXPECT_THAT(shown(file), HasSubstr("81000000 entries are past the limit"));
+}
+
 TEST(Table, ReadsFilesAsPeopleSaveThem) {
   for (const char* file : {
            "1.5,-2\n3,4000\n",

@@ -1,1 +1,1 @@
-memlane_test(replay SOURCES history_test.cpp moment_test.cpp LINK memlane::replay memlane::trace)
+memlane_test(replay SOURCES history_test.cpp moment_test.cpp type_repair_test.cpp LINK memlane::replay memlane::trace)

@@ -67,12 +67,12 @@ TEST(Moment, AFrameThatOverflowsTheStackHasAllItsVariables) {
   EXPECT_EQ(Moment(history, before(3)).blockAt(kStack + 16)->name, "later");
 }
 
-TEST(Fields, ATypeThatContainsItselfEndsTheSearch) {
+TEST(Fields, ATypeThatContainsItselfIsOpaque) {
   TraceScript script;
   script.add(Type{.id = Endless, .kind = TypeKind::Struct, .size = 8, .members = {{"a", Endless}, {"b", Endless}}});
   const History history = script.finish();
   EXPECT_TRUE(pointerFields(history, Endless).empty());
-  EXPECT_FALSE(fieldAt(history, Endless, 0));
+  EXPECT_EQ(history.type(Endless).kind, TypeKind::Opaque);
 }
 
 TEST(Fields, FormatsValuesAsTheirTypes) {

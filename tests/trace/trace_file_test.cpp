@@ -1,9 +1,12 @@
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
+#include <csignal>
 #include <random>
 
 #include "core/trace/codec.h"
 #include "core/trace/format.h"
+#include "core/trace/input_file.h"
 #include "core/trace/output_file.h"
 #include "core/trace/reader.h"
 #include "core/trace/writer.h"
@@ -14,6 +17,7 @@ namespace {
 
 using memlane::testing::contentsOf;
 using memlane::testing::ScratchFolder;
+using std::filesystem::perms;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
@@ -72,12 +76,24 @@ TEST(Codec, RefusesALengthBeyondItsInputWithoutAllocatingIt) {
   EXPECT_THROW(Decoder(bytes).next<std::vector<Variable>>(), FormatError);
 }
 
+TEST(Codec, RefusesAValueThatItsEnumLacks) {
+  EXPECT_EQ(Decoder(encoded(2)).next<Access>(), Access::ReadWrite);
+  EXPECT_EQ(Decoder(encoded(6)).next<Order::Kind>(), Order::Kind::Reset);
+  EXPECT_THROW(Decoder(encoded(3)).next<Access>(), FormatError);
+  EXPECT_THROW(Decoder(encoded(256)).next<Access>(), FormatError);
+}
+
+TEST(Codec, CountsTheEntriesOfNestedListsTogether) {
+  const Bytes bytes = encoded(std::vector<std::vector<int>>{{1, 2}, {3}});
+  EXPECT_NO_THROW(Decoder(bytes, 5).next<std::vector<std::vector<int>>>());
+  EXPECT_THROW(Decoder(bytes, 4).next<std::vector<std::vector<int>>>(), FormatError);
+}
+
 TEST(TraceFile, ReadsBackWhatWasWrittenAndIsPrivate) {
   const ScratchFolder folder;
   const auto records = someRecords(500);
   fileOf(folder, records);
   EXPECT_EQ(encoded(recordsIn(folder / "whole.mlane")), encoded(records));
-  using std::filesystem::perms;
   EXPECT_EQ(status(folder / "whole.mlane").permissions(), perms::owner_read | perms::owner_write);
 }
 
@@ -112,8 +128,32 @@ TEST(TraceFile, SaysWhyItCannotBeRead) {
   EXPECT_THAT([&] { recordsIn(folder.write("newer", newer)); }, ThrowsMessage<FormatError>(HasSubstr("newer memlane")));
   EXPECT_THAT([&] { recordsIn(folder.write("text", "int main() { return 0; }")); },
               ThrowsMessage<FormatError>(HasSubstr("not a memlane trace")));
-  EXPECT_THROW(recordsIn(folder / "absent"), std::system_error);
-  EXPECT_THROW(recordsIn(folder.path()), std::system_error);
+  EXPECT_THAT([&] { recordsIn(folder.write("empty", "")); }, ThrowsMessage<FormatError>(HasSubstr("empty")));
+  EXPECT_THAT([&] { recordsIn(folder.write("short", newer.substr(0, 5))); },
+              ThrowsMessage<FormatError>(HasSubstr("ends within its header")));
+  EXPECT_THAT([&] { recordsIn(folder.write("unix", newer.erase(newer.find('\r'), 1))); },
+              ThrowsMessage<FormatError>(HasSubstr("as text")));
+  EXPECT_THAT([&] { recordsIn(folder / "absent"); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("absent: No such file")));
+  EXPECT_THAT([&] { recordsIn(folder.path()); }, ThrowsMessage<std::runtime_error>(HasSubstr("Is a directory")));
+}
+
+TEST(TraceFile, MayBeOverwrittenInPlaceWhileItIsOpen) {
+  const ScratchFolder folder;
+  Writer writer(folder / "run.mlane");
+  writer.write(RawBytes{1, Phase::Before, 64, {1, 2, 3}});
+  writer.finish();
+  Reader reader(folder / "run.mlane");
+  reader.readRecords([](Record&&) {});
+  folder.write("run.mlane", "");  // as scp and cp begin
+  EXPECT_EQ(reader.chunk(1), (Bytes{1, 2, 3}));
+}
+
+TEST(InputFile, StopsAtItsLimitEvenWithNoEnd) {
+  const ScratchFolder folder;
+  EXPECT_EQ(readFile(folder.write("whole", std::string(1024, 'x')), 1024).size(), 1024U);
+  EXPECT_THAT([] { readFile("/dev/zero", 1 << 20); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("/dev/zero: it is past the limit of 1 MiB")));
 }
 
 TEST(TraceFile, StoresEqualBytesOnce) {
@@ -137,6 +177,41 @@ TEST(OutputFile, LeavesAnEarlierFileAloneUntilItIsCommitted) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
   writeFile(path, "later");
   EXPECT_EQ(contentsOf(path), "later");
+}
+
+TEST(OutputFile, KeepsTheFileThatItReplacesAsPrivateAsItWas) {
+  const ScratchFolder folder;
+  permissions(folder.write("exam.cu", "earlier"), perms::owner_all);
+  writeFile(folder / "exam.cu", "later");
+  EXPECT_EQ(status(folder / "exam.cu").permissions(), perms::owner_all);
+}
+
+TEST(OutputFile, ForItsOwnerIsPrivateWhateverWasThere) {
+  const ScratchFolder folder;
+  permissions(folder.write("public", ""), perms::all);
+  std::filesystem::create_symlink("not yet", folder / "link");
+  for (const char* name : {"public", "link"}) {
+    OutputFile(folder / name, OutputFile::Readers::OwnerOnly).commit();
+    EXPECT_EQ(status(folder / name).permissions(), perms::owner_read | perms::owner_write) << name;
+  }
+  EXPECT_TRUE(is_symlink(folder / "link"));
+}
+
+TEST(OutputFile, ThatRunsOutOfRoomLeavesOnlyTheEarlierFile) {
+  const ScratchFolder folder;
+  const auto path = folder.write("figure.svg", "earlier");
+  rlimit usual{};
+  ::getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit little{100, usual.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  // The smaller fails only when it is closed.
+  for (const std::size_t size : {200, 200'000}) {
+    ::setrlimit(RLIMIT_FSIZE, &little);
+    EXPECT_THROW(writeFile(path, std::string(size, 'x')), std::system_error);
+    ::setrlimit(RLIMIT_FSIZE, &usual);
+    EXPECT_EQ(contentsOf(path), "earlier");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+  }
 }
 
 TEST(OutputFile, ReportsAFullDisk) {
