@@ -3,7 +3,7 @@ memlane_library(ordering SOURCES ordering.cpp PUBLIC memlane::records)
 
 # The recorder's data structures, which take over nothing in a program and so can be tested in one.
 memlane_library(record_parts
-  SOURCES arena.cpp cuda_blocks.cpp footprint.cpp heap_table.cpp mapping.cpp sampling.cpp shadow.cpp
+  SOURCES arena.cpp cuda_blocks.cpp footprint.cpp heap_table.cpp mapping.cpp range_set.cpp sampling.cpp shadow.cpp
   PUBLIC memlane::ordering)
 
 add_library(memlane_record SHARED

@@ -17,6 +17,8 @@ inline constexpr std::uint64_t kMiB = 1024 * kKiB;
 inline constexpr std::uint64_t kPage = 4 * kKiB;
 inline constexpr std::uint64_t kWord = sizeof(Address);
 
+inline constexpr Range kEverywhere{0, ~Address{0}};
+
 inline Address addressOf(const void* pointer) { return std::bit_cast<Address>(pointer); }
 
 template <class T = void>

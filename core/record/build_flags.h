@@ -17,6 +17,12 @@ inline constexpr auto kHostCompilerFlags = std::to_array<std::string_view>({
     "-U_FORTIFY_SOURCE",       // it renames the functions that are wrapped below
 });
 
+/// After those, for optimised code where canCheckInline() allows; see inline_shadow.h.
+inline constexpr auto kInlineCheckFlags = std::to_array<std::string_view>({
+    "--param=asan-instrumentation-with-call-threshold=100000",
+    "-fasan-shadow-offset=0x400000000000",
+});
+
 /// For the linker, each after an -Xlinker of its own. Link libmemlane-record.so too, after the program's objects.
 inline constexpr auto kLinkerFlags = std::to_array<std::string_view>({
     "--wrap=memcpy",

@@ -59,15 +59,15 @@ struct ApplyResult {
       return;
     }
     for (const Touch& touch : call.footprint) {
-      if (!session.executable.isUsersOwn || !isShared(session, touch.region)) continue;
-      session.ordering.addUse({call.id, call.stream, touch.region, touch.writes});
+      if (!session.executable.reportsAccesses || !isShared(session, touch.region)) continue;
+      watchPending(session, {call.id, call.stream, touch.region, touch.writes});
     }
   }
 
   void operator()(const trace::Allocate& allocate) const {
     const CudaBlock block = allocatedBlock(allocate, result);
     session.blocks.add(block);
-    if (session.executable.isUsersOwn && block.range.address != 0) watchEnd(block);
+    if (session.executable.reportsAccesses && block.range.address != 0) watchEnd(block);
     if (session.holders.size() < kMostHolders) session.holders.insert(allocate.holder);
   }
   void operator()(const trace::Free& free) const {
@@ -93,6 +93,7 @@ struct ApplyResult {
   void operator()(const trace::Order& order) const {
     session.ordering.apply(call.id, call.stream, order);
     if (order.kind != trace::Order::Kind::Reset) return;
+    unwatchPending(session, kEverywhere);
     session.blocks.reset();
     session.recordedBlocks.forgetAll();
   }
@@ -125,7 +126,6 @@ void forEachCopyOf(Range range, const Download& download, const Visit& visit) {
 
 void applyResult(Session& session, const OpenCall& call, const trace::Result& result) {
   std::visit(ApplyResult{session, call, result}, call.action);
-  watchPending(session);
 }
 
 std::optional<Download> applyWork(Session& session, const OpenCall& call) {
@@ -155,7 +155,7 @@ void markUnwritten(Session& session, const Download& download) {
   std::size_t runs = 0;
   for (const Range& range : ranges) {
     forEachCopyOf(range, download, [&](Range copied) {
-      suspectBytes.set(session.unwritten.add(copied, download.call, download.site->stack.frames));
+      watch(session.unwritten.add(copied, download.call, download.site->stack.frames));
       return ++runs < kMostUnwrittenRuns;
     });
     if (runs >= kMostUnwrittenRuns) return;

@@ -16,7 +16,7 @@ using trace::Access;
 }
 
 [[gnu::always_inline]] inline void check(Address address, std::uint64_t size, Access access) {
-  if (isSuspect(address, size)) [[unlikely]] {
+  if (suspectBytes.bits(address, size) != 0) [[unlikely]] {
     examineAt(address, size, access, size <= kWord, __builtin_return_address(0));
   }
 }
@@ -51,18 +51,22 @@ std::int64_t valueOfIndex(const TypeDescription& type, std::uint64_t bits) {
 #pragma GCC visibility push(default)
 extern "C" {
 
-void __asan_load1_noabort(Address address) { check(address, 1, Access::Read); }
-void __asan_load2_noabort(Address address) { check(address, 2, Access::Read); }
-void __asan_load4_noabort(Address address) { check(address, 4, Access::Read); }
-void __asan_load8_noabort(Address address) { check(address, 8, Access::Read); }
-void __asan_load16_noabort(Address address) { check(address, 16, Access::Read); }
-void __asan_loadN_noabort(const void* start, std::size_t size) { checkBulk(start, size, Access::Read); }
-void __asan_store1_noabort(Address address) { check(address, 1, Access::Write); }
-void __asan_store2_noabort(Address address) { check(address, 2, Access::Write); }
-void __asan_store4_noabort(Address address) { check(address, 4, Access::Write); }
-void __asan_store8_noabort(Address address) { check(address, 8, Access::Write); }
-void __asan_store16_noabort(Address address) { check(address, 16, Access::Write); }
-void __asan_storeN_noabort(const void* start, std::size_t size) { checkBulk(start, size, Access::Write); }
+// Optimised code calls those named "report" instead, and only once it has found a mark in the shadow.
+#define MEMLANE_HOOKS(kind, access)                                                                       \
+  MEMLANE_HOOK(kind, 1, access)                                                                           \
+  MEMLANE_HOOK(kind, 2, access)                                                                           \
+  MEMLANE_HOOK(kind, 4, access)                                                                           \
+  MEMLANE_HOOK(kind, 8, access)                                                                           \
+      MEMLANE_HOOK(kind, 16, access) void __asan_##kind##N_noabort(const void* start, std::size_t size) { \
+    checkBulk(start, size, access);                                                                       \
+  }                                                                                                       \
+  void __asan_report_##kind##_n_noabort(const void* start, std::size_t size) { checkBulk(start, size, access); }
+#define MEMLANE_HOOK(kind, size, access)                                                \
+  void __asan_##kind##size##_noabort(Address address) { check(address, size, access); } \
+  void __asan_report_##kind##size##_noabort(Address address) { check(address, size, access); }
+
+MEMLANE_HOOKS(load, Access::Read)
+MEMLANE_HOOKS(store, Access::Write)
 
 // The compiler calls these for the sake of red zones, of which there are none.
 void __asan_handle_no_return() {}

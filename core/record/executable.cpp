@@ -32,11 +32,31 @@ std::string sectionNames() {
   return names;
 }
 
+/// The names of all that the executable needs from libraries, and of those libraries.
+std::string_view dynamicNames(const Elf64_Dyn* entry) {
+  const char* text = "";
+  std::size_t size = 0;
+  for (; entry->d_tag != DT_NULL; ++entry) {
+    if (entry->d_tag == DT_STRTAB) text = pointerTo<char>(entry->d_un.d_ptr);
+    if (entry->d_tag == DT_STRSZ) size = entry->d_un.d_val;
+  }
+  return {text, size};
+}
+
+void readImports(std::string_view names, Executable& executable) {
+  const auto has = [names](std::string_view name) { return names.find(name) != std::string_view::npos; };
+  executable.reportsAccesses = has("libmemlane-record");
+  executable.checksInline = executable.reportsAccesses && has("__asan_report_");
+}
+
 /// The main executable comes first.
 int readSegments(dl_phdr_info* info, std::size_t /*size*/, void* result) {
   auto& executable = *static_cast<Executable*>(result);
   executable.bias = info->dlpi_addr;
   for (const Elf64_Phdr& segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
+    if (segment.p_type == PT_DYNAMIC) {
+      readImports(dynamicNames(pointerTo<Elf64_Dyn>(info->dlpi_addr + segment.p_vaddr)), executable);
+    }
     if (segment.p_type != PT_LOAD) continue;
     const Range range{info->dlpi_addr + segment.p_vaddr, segment.p_memsz};
     executable.image = executable.image.size == 0 ? range : between(executable.image.address, range.end());

@@ -27,6 +27,8 @@ struct Executable {
   Range globals;
   /// It has debug information or device code. Shells and interpreters have neither, and their heap is nobody's concern.
   bool isUsersOwn = false;
+  bool reportsAccesses = false;  ///< it was built with the flags of build_flags.h
+  bool checksInline = false;     ///< and some of it with those of inline_shadow.h
   Range cxxLibrary;
   Range recorder;
 };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "core/record/gpu.h"
 
-#include "core/record/host_access.h"
+#include "core/record/session.h"
 
 namespace memlane::record {
 namespace {
@@ -29,7 +29,6 @@ void noteOrder(const trace::Order& order, trace::StreamId stream) {
   const Entry entry;
   const Lock lock;
   session->ordering.apply(session->lastCall, stream, order);
-  watchPending(*session);
 }
 
 void registerSymbol(const RegisteredSymbol& symbol) {

@@ -34,13 +34,15 @@ bool isCalledByExecutable(const Executable& executable, const Site& site) {
   return caller != site.stack.frames.end() && executable.image.contains(caller->pc);
 }
 
-void narrate(Session& session, Site& site, HeapBlock block) {
+void narrate(Session& session, Site& site, HeapBlock& block) {
+  block.narrated = true;
+  block.freed = true;  // or the step's capture could meet a stale pointer to it, and announce it
   const trace::Action action = trace::Allocate{MemoryKind::Heap, 0, block.size};
   const bool captured = session.heapBudget.allows(site.visits);
   const trace::CallId call =
       writeHostStep(session, {nameOfAllocation(block.function), action}, site, session.heapBudget, captured);
-  block.narrated = true;
-  noteAnnounced(session, session.heap.add(block));
+  block.freed = false;
+  noteAnnounced(session, block);
   if (captured && block.function == HeapFunction::Calloc) {
     Capture after(session, session.heapBudget);
     after.add(regionOf(block.range()));
@@ -57,7 +59,28 @@ bool isCertainlyNoLiveBlock(Session& session, Address address) {
 
 void markFreed(Session& session, HeapBlock& block) {
   block.freed = true;
-  if (session.executable.isUsersOwn) watchFreed(session, block);
+  if (session.executable.reportsAccesses) watchFreed(session, block);
+}
+
+std::string_view nameOfCall(const HeapBlock* live, bool isArray, bool byRealloc) {
+  if (byRealloc) return "realloc";
+  if (isArray) return "delete[]";
+  return live != nullptr && live->function == HeapFunction::New ? "delete" : "free";
+}
+
+[[gnu::noinline]] Release recordRelease(Session& session, Address address, std::string_view name, bool isLive) {
+  const trace::Action action = trace::Free{MemoryKind::Heap, address};
+  Site& site = currentSite(session);
+  const Lock lock;
+  Budget& budget = isLive ? session.heapBudget : session.budget;
+  const bool captured = isLive ? budget.allows(++site.visits) : budget.allowsTrouble(++site.troubles);
+  const trace::CallId call = writeHostStep(session, {name, action}, site, budget, captured);
+  if (HeapBlock* block = session.heap.find(address); block != nullptr && isLive) markFreed(session, *block);
+  return {isLive ? address : 0, call};
+}
+
+[[gnu::noinline]] trace::CallId announceRelease(Session& session, Address address, std::string_view name) {
+  return writeStep(session, {name, trace::Free{MemoryKind::Heap, address}}, nullptr, {}, nullptr);
 }
 
 }  // namespace
@@ -70,37 +93,36 @@ void noteAllocation(Range block, std::uint64_t usableSize, HeapFunction function
   if (byOperator) function = HeapFunction::New;
   if (std::exchange(thisThread.inArrayOperator, false)) function = HeapFunction::NewArray;
   // The next chunk's size comes right after the usable bytes, unless the block has a mapping to itself.
-  const std::uint64_t slack = std::min(roundUp(usableSize, 2 * kWord) - block.size, kPage);
-  HeapBlock entry{block.address, slack, block.size, function, own, false, false, false};
+  const auto slack = static_cast<std::uint16_t>(std::min(roundUp(usableSize, 2 * kWord) - block.size, kPage));
 
   const Entry inside;
   Site* site = own && mayBecomeStep(session, block.size) ? &currentSite(session) : nullptr;
   const Lock lock;
-  if (executable.isUsersOwn) watchLive(entry);
-  if (site != nullptr) entry.own = isCalledByExecutable(executable, *site);
-  if (site != nullptr && entry.own && ++site->visits <= kMostStepsAtOneSite) {
-    narrate(session, *site, entry);
-  } else {
-    session.heap.add(entry);
-  }
+  HeapBlock& entry = session.heap.add(block);
+  entry.slack = slack;
+  entry.function = function;
+  entry.own = own;
+  if (executable.reportsAccesses) watchLive(entry);
+  if (site == nullptr) return;
+  entry.own = isCalledByExecutable(executable, *site);
+  if (entry.own && ++site->visits <= kMostStepsAtOneSite) narrate(session, *site, entry);
 }
 
 Release beginRelease(Address address, bool byRealloc) {
   Session* session = recording();
   if (session == nullptr || address == 0) return {};
   const bool byProgram = isProgramsDoing(*session);
-  std::string_view name = std::exchange(thisThread.inArrayOperator, false) ? "delete[]" : "free";
-  const trace::Action action = trace::Free{MemoryKind::Heap, address};
+  const bool isArray = std::exchange(thisThread.inArrayOperator, false);
   const Entry inside;
+  std::string_view name;
   bool isLive = false;
   {
     const Lock lock;
     HeapBlock* block = session->heap.find(address);
     isLive = block != nullptr && block->address == address && !block->freed;
-    if (isLive && block->function == HeapFunction::New && name == "free") name = nameOfRelease(block->function);
-    if (byRealloc) name = "realloc";
+    name = nameOfCall(isLive ? block : nullptr, isArray, byRealloc);
     if (isLive && !(block->narrated && byProgram)) {
-      const trace::CallId call = block->announced ? writeStep(*session, {name, action}, nullptr, {}, nullptr) : 0;
+      const trace::CallId call = block->announced ? announceRelease(*session, address, name) : 0;
       markFreed(*session, *block);
       return {address, call};
     }
@@ -108,13 +130,7 @@ Release beginRelease(Address address, bool byRealloc) {
     if (!isLive && !(isWrong && takeOne(session->wrongReleases, kMostWrongReleases) && claimForFault(*session)))
       return {};
   }
-  Site& site = currentSite(*session);
-  const Lock lock;
-  Budget& budget = isLive ? session->heapBudget : session->budget;
-  const bool captured = isLive ? budget.allows(++site.visits) : budget.allowsTrouble(++site.troubles);
-  const trace::CallId call = writeHostStep(*session, {name, action}, site, budget, captured);
-  if (HeapBlock* block = session->heap.find(address); block != nullptr && isLive) markFreed(*session, *block);
-  return {isLive ? address : 0, call};
+  return recordRelease(*session, address, name, isLive);
 }
 
 void endRelease(const Release& release, bool succeeded) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "core/record/address.h"
@@ -11,16 +12,15 @@ namespace memlane::record {
 
 enum class HeapFunction : std::uint8_t { Malloc, Calloc, Realloc, Aligned, New, NewArray };
 
-/// Packed, since a program may have tens of millions.
 struct HeapBlock {
-  Address address : 48;
-  std::uint64_t slack : 16;  ///< bytes after the block that belong to no other
-  std::uint64_t size : 48;
-  HeapFunction function : 8;
-  bool own : 1;        ///< the program's own code asked for it, rather than a library
-  bool announced : 1;  ///< the trace knows of it
-  bool narrated : 1;   ///< its allocation is a step, with a stack
-  bool freed : 1;
+  Address address = 0;
+  std::uint64_t size = 0;
+  std::uint16_t slack = 0;  ///< bytes after the block that belong to no other
+  HeapFunction function = HeapFunction::Malloc;
+  bool own = false;        ///< the program's own code asked for it, rather than a library
+  bool announced = false;  ///< the trace knows of it
+  bool narrated = false;   ///< its allocation is a step, with a stack
+  bool freed = false;
 
   [[nodiscard]] Range range() const { return {address, size}; }
 };
@@ -28,8 +28,11 @@ struct HeapBlock {
 /// The heap's blocks. A freed one stays until its memory is used again.
 class HeapTable {
  public:
+  /// Every block starts at a multiple of this.
+  static constexpr std::uint64_t kAlignment = alignof(std::max_align_t);
+
   /// Forgets the blocks that it overlaps. Earlier pointers into the table become invalid.
-  HeapBlock& add(const HeapBlock& block);
+  HeapBlock& add(Range range);
   /// The last block that starts at or before `address`, or null.
   HeapBlock* atOrBefore(Address address);
   /// The block, live or freed, that holds `address` or starts there.
@@ -38,14 +41,28 @@ class HeapTable {
   void forgetAnnouncements();
 
  private:
-  using Pages = std::map<Address, std::vector<HeapBlock>>;
+  /// The blocks that start in one page, found without a search.
+  class Page {
+   public:
+    HeapBlock& insert(Range range);
+    void erase(const HeapBlock& block);
+    HeapBlock* atOrBefore(std::uint64_t offset);
+    std::span<HeapBlock> blocks() { return blocks_; }
 
-  /// The last page in use at or before that of `address`, or the end.
-  Pages::iterator pageAtOrBefore(Address address);
+   private:
+    static constexpr std::size_t kGranules = kPage / kAlignment;
+
+    std::array<std::uint64_t, kGranules / 64> starts_{};  ///< a bit for each granule
+    std::array<std::uint8_t, kGranules> places_{};        ///< in blocks_, of the one that starts in each
+    std::vector<HeapBlock> blocks_;
+  };
+  using Pages = std::map<Address, Page>;
+
+  Page* pageOf(Address address);
   void erase(const HeapBlock& block);
 
-  Pages pages_;  ///< by the page in which they start, in order; none is empty
-  std::array<std::optional<Pages::iterator>, 1024> recent_;
+  Pages pages_;  ///< by number; none is empty
+  std::array<Pages::value_type*, 8192> recent_{};
 };
 
 }  // namespace memlane::record

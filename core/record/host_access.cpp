@@ -2,10 +2,13 @@
 #include "core/record/host_access.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
+#include <cstdio>
 #include <ranges>
 
 #include "core/record/allocator.h"
+#include "core/record/inline_shadow.h"
 #include "core/record/steps.h"
 
 namespace memlane::record {
@@ -17,6 +20,8 @@ using Kind = HostAccess::Kind;
 
 constexpr std::uint64_t kWatchedPrefix = 64 * kKiB;  ///< of a freed block
 constexpr std::uint64_t kWatchedAfterCudaBlock = 64;
+/// Of pending work's memory, at each end. The marks take an eighth of that.
+constexpr std::uint64_t kWatchedWhilePending = 128 * kMiB;
 constexpr std::size_t kMostReports = 256;
 constexpr std::size_t kMostCauses = 3;
 constexpr std::uint32_t kRepeatsBeforeMuting = 256;
@@ -24,33 +29,6 @@ constexpr std::uint32_t kRepeatsBeforeMuting = 256;
 /// Instructions that were reported and keep doing the same, by a hash of their address.
 std::array<std::atomic<Address>, 1024> mutedPlaces;
 std::atomic<Address>& mutedSlot(Address pc) { return mutedPlaces[pc % mutedPlaces.size()]; }
-
-/// Spans in which this thread found nothing pending, so that work on one buffer is cheap while another is in flight.
-struct QuietSpans {
-  std::uint64_t version = 0;
-  std::array<Range, 4> spans;
-  std::size_t next = 0;
-};
-[[gnu::tls_model("initial-exec")]] constinit thread_local QuietSpans quietSpans;
-std::atomic<std::uint64_t> pendingVersion = 0;
-
-bool isKnownQuiet(Range range) {
-  return quietSpans.version == pendingVersion.load(std::memory_order_relaxed) &&
-         std::ranges::any_of(quietSpans.spans, [&](Range span) { return span.contains(range); });
-}
-
-void rememberQuietSpan(const Ordering& ordering, Range range) {
-  Address first = 0;
-  Address end = std::numeric_limits<Address>::max();
-  for (const PendingUse& use : ordering.uses()) {
-    const Range span = use.region.span();
-    if (span.overlaps(range)) return;
-    if (span.address < range.address) first = std::max(first, span.end());
-    if (span.address > range.address) end = std::min(end, span.address);
-  }
-  if (quietSpans.version != pendingVersion) quietSpans = {pendingVersion};
-  quietSpans.spans[quietSpans.next++ % quietSpans.spans.size()] = between(first, end);
-}
 
 Range afterEnd(const CudaBlock& block) {
   const Address end = block.range.end();
@@ -94,18 +72,44 @@ void addPending(const Ordering& ordering, const HostUse& use, std::vector<HostAc
   }
 }
 
+/// Marks outlast the work that they stand for, and go a page at a time as the host meets them.
+void clearStaleMarks(Session& session, const CudaBlock& block, Address byte) {
+  for (const std::uint64_t unit : {kPage, kWord}) {
+    const Range around = block.range.intersection({byte / unit * unit, unit});
+    const auto overlaps = [&](const PendingUse& use) { return use.region.span().overlaps(around); };
+    if (std::ranges::any_of(session.ordering.uses(), overlaps) || session.unwritten.touches(around)) continue;
+    session.markedPending.remove(around);
+    suspectBytes.clear(around);
+    return;
+  }
+}
+
+void clearStaleMark(Session& session, Address byte) {
+  const bool isNeededInline = byte % kWord == kWord - 1 && suspectBytes.bits(byte - (kWord - 1), kWord - 1) != 0;
+  if (!isNeededInline && !session.unwritten.touches({byte, 1})) suspectBytes.clear({byte, 1});
+}
+
+std::optional<HostAccess> judgeMarks(Session& session, const HostUse& use, Range range) {
+  const auto byte = suspectBytes.firstSet(range);
+  if (!byte) return std::nullopt;
+  if (auto wrong = findWrongBlock(session, use, *byte)) return wrong;
+  const CudaBlock* block = session.blocks.find(*byte);
+  if (block == nullptr || !block->shared()) {
+    clearStaleMark(session, *byte);
+    return std::nullopt;
+  }
+  clearStaleMarks(session, *block, *byte);
+  return judgeMarks(session, use, between(block->range.end(), range.end()));
+}
+
+Range headOf(Range range) { return {range.address, std::min(range.size, kWatchedPrefix)}; }
+
 std::vector<HostAccess> findDoubts(Session& session, const HostUse& use) {
   std::vector<HostAccess> doubts;
   if (use.access == Access::Write) session.unwritten.forget(use.range);
-  const Range head = use.range.intersection({use.range.address, kWatchedPrefix});
-  if (const auto byte = suspectBytes.firstSet(head)) {
-    if (auto wrong = findWrongBlock(session, use, *byte)) return {std::move(*wrong)};
-    const Range stale{*byte, 1};
-    if (!session.unwritten.touches(stale)) suspectBytes.clear(stale);
-  }
+  if (auto wrong = judgeMarks(session, use, headOf(use.range))) return {std::move(*wrong)};
   addPending(session.ordering, use, doubts);
   if (!doubts.empty()) return doubts;
-  rememberQuietSpan(session.ordering, use.range);
   if (use.isScalar && use.access == Access::Read && session.unwritten.touches(use.range)) {
     // Making sure is slow, and a repeat is only counted.
     const bool isRepeat = session.doubts.contains({use.pc, Kind::Unwritten});
@@ -139,14 +143,20 @@ Session* sessionForHooks() { return thisThread.privateDepth == 0 && thisThread.o
 
 constinit Shadow suspectBytes;
 
+void prepareInlineChecks() {
+  if (!mapInlineShadow()) {
+    std::perror("memlane: cannot reserve the addresses that checks in optimised code need; build without -O");
+    _exit(2);
+  }
+  suspectBytes.layOutFrom(kInlineShadow.address);
+}
+
 void examine(const HostUse& use) {
   Session* session = sessionForHooks();
   if (session == nullptr) return;
   const bool mayClearMarks = use.access == Access::Write && !session->unwritten.empty();
   if (mutedSlot(use.pc).load(std::memory_order_relaxed) == use.pc && !mayClearMarks) return;
-  const bool mayBePending = use.range.overlaps({pendingBounds.first, pendingBounds.size}) && !isKnownQuiet(use.range);
-  const Range head = use.range.intersection({use.range.address, kWatchedPrefix});
-  if (!mayBePending && !(mayClearMarks && head != use.range) && !suspectBytes.firstSet(head)) return;
+  if (use.range.size <= kWatchedPrefix && !suspectBytes.firstSet(use.range)) return;
 
   const Entry entry;
   std::vector<HostAccess> doubts;
@@ -169,44 +179,50 @@ void reportBadIndex(const void* place, std::int64_t index, std::string_view arra
   report(*session, {{.kind = Kind::BadIndex, .index = index, .arrayType = std::string(arrayType)}});
 }
 
+// The compiler's test of an access smaller than a word looks only at the bit of the word's last byte.
+void watch(Range range) {
+  if (range.size > 0) suspectBytes.set(between(range.address, roundUp(range.end(), kWord)));
+}
+
 void watchLive(const HeapBlock& block) {
-  suspectBytes.clear({block.address, std::min(block.range().size, kWatchedPrefix)});
+  const Range range = block.range();
+  suspectBytes.clear(headOf(range));
   if (!block.own) return;
-  suspectBytes.set({block.range().address - kWord, kWord});
-  suspectBytes.set({block.range().end(), block.slack});
+  suspectBytes.set({range.address - kWord, kWord});
+  suspectBytes.set({range.address + range.size, block.slack});
 }
 
 void watchFreed(Session& session, const HeapBlock& block) {
   if (!session.unwritten.empty()) session.unwritten.forget(block.range());
-  if (block.own && isInMainHeap(block.address)) {
-    suspectBytes.set({block.address, std::min(block.range().size, kWatchedPrefix)});
-  }
+  if (block.own && isInMainHeap(block.address)) suspectBytes.set(headOf(block.range()));
 }
 
 void watchFreed(Session& session, const CudaBlock& block) {
   session.unwritten.forget(block.range);
-  if (!session.executable.isUsersOwn || (block.kind != MemoryKind::Pinned && block.kind != MemoryKind::Managed)) return;
+  unwatchPending(session, block.range);
+  if (!session.executable.reportsAccesses || (block.kind != MemoryKind::Pinned && block.kind != MemoryKind::Managed))
+    return;
   // Using a block that is gone from the address space crashes, until its addresses become something else's.
   if (unsigned char page = 0; mincore(pointerTo(block.range.address / kPage * kPage), 1, &page) != 0) return;
   session.blocks.keepAsFreed(block.range);
-  suspectBytes.set({block.range.address, std::min(block.range.size, kWatchedPrefix)});
+  watch(headOf(block.range));
 }
 
 void watchEnd(const CudaBlock& block) {
-  if (block.shared() && block.kind != MemoryKind::Registered) suspectBytes.set(afterEnd(block));
+  if (block.shared() && block.kind != MemoryKind::Registered) watch(afterEnd(block));
 }
 
-void watchPending(const Session& session) {
-  if (session.ordering.uses().empty() && pendingBounds.size == 0) return;
-  Address first = std::numeric_limits<Address>::max();
-  Address end = 0;
-  for (const PendingUse& use : session.ordering.uses()) {
-    first = std::min(first, use.region.address);
-    end = std::max(end, use.region.span().end());
+void watchPending(Session& session, const PendingUse& use) {
+  session.ordering.addUse(use);
+  const Range span = use.region.span();
+  const std::uint64_t size = std::min(span.size, kWatchedWhilePending);
+  for (const Range end : {Range{span.address, size}, Range{span.end() - size, size}}) {
+    for (const Range& unmarked : session.markedPending.add(end)) watch(unmarked);
   }
-  pendingBounds.first = first;
-  pendingBounds.size = between(first, end).size;
-  ++pendingVersion;
+}
+
+void unwatchPending(Session& session, Range range) {
+  for (const Range& marked : session.markedPending.remove(range)) suspectBytes.clear(marked);
 }
 
 }  // namespace memlane::record

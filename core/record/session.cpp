@@ -2,17 +2,17 @@
 #include "core/record/session.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <cstdlib>
-#include <limits>
 
 #include "core/record/allocator.h"
+#include "core/record/host_access.h"
 #include "core/record/signals.h"
 
 namespace memlane::record {
 namespace {
-
-pthread_mutex_t sessionMutex = PTHREAD_MUTEX_INITIALIZER;
 
 void prepareFork() {
   Lock::acquire();
@@ -31,9 +31,11 @@ void enterChild() {
 [[gnu::constructor]] void startSession(int argumentCount, char** arguments) {
   const Entry entry;
   pthread_atfork(prepareFork, Lock::release, enterChild);
+  Executable executable = Executable::inspect();
+  if (executable.checksInline) prepareInlineChecks();
   auto channel = Channel::open();
   if (channel == nullptr) return;
-  auto session = std::make_unique<Session>(std::move(channel), argumentCount, arguments);
+  auto session = std::make_unique<Session>(std::move(channel), std::move(executable), argumentCount, arguments);
   catchFatalSignals(session->privacy.endOfMainStack());
   theSession = session.release();
   on_exit([](int status, void* /*argument*/) { finishSession(status); }, nullptr);  // the first in, so the last to run
@@ -41,8 +43,8 @@ void enterChild() {
 
 }  // namespace
 
-Session::Session(std::unique_ptr<Channel> opened, int argumentCount, char** arguments)
-    : channel(std::move(opened)), privacy(argumentCount, arguments) {
+Session::Session(std::unique_ptr<Channel> opened, Executable inspected, int argumentCount, char** arguments)
+    : channel(std::move(opened)), executable(std::move(inspected)), privacy(argumentCount, arguments) {
   channel->send(trace::RawModule{executable.path, executable.bias, true});
 }
 
@@ -63,7 +65,8 @@ void Session::startAfterFork() {
   newestHeapBlocks.clear();
   blocks.reset();
   ordering.waitForDevice();
-  unwritten.forget({0, std::numeric_limits<Address>::max()});
+  unwatchPending(*this, kEverywhere);
+  unwritten.forget(kEverywhere);
   openCalls.clear();
   lastCall = threads = 0;
   thisThread.number.reset();
@@ -74,12 +77,20 @@ void Session::startAfterFork() {
       "a new program, as Python's \"spawn\" does."});
 }
 
-void Lock::acquire() {
-  if (thisThread.lockDepth++ == 0) pthread_mutex_lock(&sessionMutex);
-}
-
-void Lock::release() {
-  if (--thisThread.lockDepth == 0) pthread_mutex_unlock(&sessionMutex);
+void Lock::wait() {
+  constexpr unsigned kSpins = 100;
+  constexpr unsigned kYields = 1000;
+  static constexpr timespec kPause{0, 50'000};
+  for (unsigned tries = 0; held_.load(std::memory_order_relaxed) || held_.exchange(true, std::memory_order_acquire);
+       ++tries) {
+    if (tries < kSpins) {
+      __builtin_ia32_pause();
+    } else if (tries < kYields) {
+      sched_yield();
+    } else {
+      syscall(SYS_nanosleep, &kPause, nullptr);  // unlike usleep, no point at which the thread can be cancelled
+    }
+  }
 }
 
 [[gnu::noinline]] Site& currentSite(Session& session) {

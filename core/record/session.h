@@ -5,6 +5,8 @@
 // - Hold the Lock to use the Session, but never while calling the Device or the program: they have locks of their own.
 #pragma once
 
+#include <sys/single_threaded.h>
+
 #include <cerrno>
 #include <deque>
 
@@ -12,6 +14,7 @@
 #include "core/record/open_call.h"
 #include "core/record/ordering.h"
 #include "core/record/privacy.h"
+#include "core/record/range_set.h"
 #include "core/record/recorded_blocks.h"
 #include "core/record/recorder.h"
 #include "core/record/sampling.h"
@@ -22,14 +25,14 @@
 namespace memlane::record {
 
 struct Session {
-  Session(std::unique_ptr<Channel> opened, int argumentCount, char** arguments);
+  Session(std::unique_ptr<Channel> opened, Executable inspected, int argumentCount, char** arguments);
   /// What follows is recorded as fully as the start of a run.
   void renewBudgets();
   /// Call in the child of a recorded process, whose own trace would know nothing of the parent's.
   void startAfterFork();
 
   std::unique_ptr<Channel> channel;
-  const Executable executable = Executable::inspect();
+  const Executable executable;
   Privacy privacy;
   Sites sites{executable, *channel};
   Device* device = nullptr;
@@ -40,6 +43,7 @@ struct Session {
   std::set<Address> holders;             ///< where allocating calls stored their pointers
   RecordedBlocks recordedBlocks;
   Ordering ordering;
+  RangeSet markedPending;  ///< is suspect because work may be pending there, or has been
   UnwrittenBytes unwritten;
   std::map<std::pair<Address, trace::HostAccess::Kind>, std::uint32_t> doubts;  ///< how many each instruction raised
 
@@ -85,8 +89,20 @@ class Lock {
   Lock& operator=(const Lock&) = delete;
   ~Lock() { release(); }
 
-  static void acquire();
-  static void release();
+  // Each malloc and free takes it, so it costs at most one atomic instruction, where a mutex costs two and their calls.
+  static void acquire() {
+    if (thisThread.lockDepth++ > 0) return;
+    if (__libc_single_threaded != 0) return held_.store(true, std::memory_order_relaxed);
+    if (held_.exchange(true, std::memory_order_acquire)) wait();
+  }
+  static void release() {
+    if (--thisThread.lockDepth == 0) held_.store(false, std::memory_order_release);
+  }
+
+ private:
+  static void wait();
+
+  static inline constinit std::atomic<bool> held_ = false;
 };
 
 /// The site of this thread's stack. Call it without the Lock.

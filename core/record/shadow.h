@@ -29,12 +29,37 @@ class Shadow {
   void set(Range range) { assign(range, true); }
   void clear(Range range) { assign(range, false); }
 
+  /// Keeps the bits of address A in the byte at `base` + A / 8, where the caller has mapped zeros. Call it first.
+  void layOutFrom(Address base) { base_ = base; }
+
  private:
   static constexpr std::uint64_t kLeafSpan = 256 * kMiB;
   static constexpr std::uint64_t kLeaves = (std::uint64_t{1} << 47) / kLeafSpan;
 
-  void assign(Range range, bool value);
+  /// Most ranges are those of small heap blocks, and lie in one word or two.
+  [[gnu::always_inline]] void assign(Range range, bool value) {
+    auto* const leaf = reinterpret_cast<std::uint64_t*>(leaves_[(range.address / kLeafSpan) % kLeaves]);
+    const std::uint64_t first = range.address % kLeafSpan;
+    if (leaf != nullptr && range.size < kLeafSpan - first) [[likely]] {
+      assignBits(leaf, first, first + range.size, value);
+    } else {
+      assignAcrossLeaves(range, value);
+    }
+  }
 
+  [[gnu::always_inline]] static void assignBits(std::uint64_t* words, std::uint64_t first, std::uint64_t end,
+                                                bool value) {
+    const auto apply = [&](std::uint64_t index, std::uint64_t mask) {
+      words[index] = value ? words[index] | mask : words[index] & ~mask;
+    };
+    std::uint64_t mask = ~std::uint64_t{0} << (first % 64);
+    for (std::uint64_t index = first / 64; index < end / 64; ++index, mask = ~std::uint64_t{0}) apply(index, mask);
+    apply(end / 64, mask & ((std::uint64_t{1} << (end % 64)) - 1));
+  }
+
+  void assignAcrossLeaves(Range range, bool value);
+
+  Address base_ = 0;
   std::array<std::uint8_t*, kLeaves> leaves_{};
 };
 

@@ -12,12 +12,20 @@ endfunction()
 read_build_flags(kHostCompilerFlags compilerFlags)
 read_build_flags(kLinkerFlags linkerFlags)
 list(TRANSFORM linkerFlags PREPEND LINKER:)
+read_build_flags(kInlineCheckFlags inlineFlags)
 
-add_executable(record_subject subject/accesses.cpp subject/calls.cpp subject/endings.cpp subject/subject.cpp)
-set_target_properties(record_subject PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_library(record_subject_base OBJECT subject/subject.cpp)
+add_executable(record_subject subject/accesses.cpp subject/calls.cpp subject/endings.cpp)
+add_executable(record_inline_subject subject/accesses.cpp)
+target_compile_options(record_subject_base PRIVATE -O0 -g -w ${compilerFlags})
 target_compile_options(record_subject PRIVATE -O0 -g -w ${compilerFlags})
-target_link_options(record_subject PRIVATE ${linkerFlags})
-target_link_libraries(record_subject PRIVATE memlane::record)
+target_compile_options(record_inline_subject PRIVATE -O0 -g -w ${compilerFlags} ${inlineFlags})
+target_link_options(record_subject_base PUBLIC ${linkerFlags})
+target_link_libraries(record_subject_base PUBLIC memlane::record)
+foreach(subject record_subject record_inline_subject)
+  set_target_properties(${subject} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(${subject} PRIVATE record_subject_base)
+endforeach()
 
 # One library under the names of both the driver and a CUPTI newer than any real one, so that it is preferred to those.
 set(mockToolkit ${CMAKE_CURRENT_BINARY_DIR}/toolkit)
@@ -38,11 +46,11 @@ memlane_test(record
   SOURCES capture_test.cpp cupti_test.cpp ending_test.cpp host_access_test.cpp parts_test.cpp process_test.cpp
           recording.cpp
   LINK memlane::process memlane::record_parts memlane::ring)
-add_dependencies(record_test memlane_cupti record_mock_program record_subject)
+add_dependencies(record_test memlane_cupti record_inline_subject record_mock_program record_subject)
 target_compile_definitions(record_test PRIVATE
   RECORDER="$<TARGET_FILE:memlane_record>" SUBJECT="$<TARGET_FILE:record_subject>" READELF="${CMAKE_READELF}"
   CUPTI_FRONT_END="$<TARGET_FILE:memlane_cupti>" MOCK_PROGRAM="$<TARGET_FILE:record_mock_program>"
-  MOCK_TOOLKIT="${mockToolkit}")
+  INLINE_SUBJECT="$<TARGET_FILE:record_inline_subject>" MOCK_TOOLKIT="${mockToolkit}")
 
 memlane_test(recorded_program SOURCES misbehaving_test.cpp program_test.cpp trace_limit_test.cpp
   LINK memlane::workspace memlane::report fmt::fmt)

@@ -16,11 +16,20 @@ struct Doubt {
   const char* cause = "";  ///< the call's name
 };
 
-class DoubtfulAccess : public TestWithParam<Doubt> {};
+/// With a hook for each access, and with the inline checks of optimised code.
+constexpr std::array kSubjects{SUBJECT, INLINE_SUBJECT};
+
+Recording recordAs(const char* subject, const char* scenario) {
+  auto options = Recording::optionsFor(scenario);
+  options.command[0] = subject;
+  return Recording(options);
+}
+
+class DoubtfulAccess : public TestWithParam<std::tuple<Doubt, const char*>> {};
 
 TEST_P(DoubtfulAccess, IsRecordedOnce) {
-  const Doubt& expected = GetParam();
-  const Recording run(expected.scenario);
+  const auto& [expected, subject] = GetParam();
+  const Recording run = recordAs(subject, expected.scenario);
   const auto accesses = run.actions<HostAccess>();
   ASSERT_THAT(accesses, SizeIs(1));
   const HostAccess& access = accesses[0];
@@ -35,16 +44,20 @@ TEST_P(DoubtfulAccess, IsRecordedOnce) {
 }
 
 INSTANTIATE_TEST_SUITE_P(HostAccess, DoubtfulAccess,
-                         Values(Doubt{"pastHeapBlock", Kind::OutsideBlock, Access::Write, 40},
-                                Doubt{"beforeHeapBlock", Kind::OutsideBlock, Access::Read, -4},
-                                Doubt{"pastPinnedBlock", Kind::OutsideBlock, Access::Write, 40},
-                                Doubt{"freedAfterMany", Kind::Freed, Access::Read, 200},
-                                Doubt{"freedManaged", Kind::Freed, Access::Read, 8},
-                                Doubt{"unwrittenRead", Kind::Unwritten, Access::Read, 128, "copy"},
-                                Doubt{"readBeforeSync", Kind::Pending, Access::Read, 0, "copy"},
-                                Doubt{"waitOnOtherStream", Kind::Pending, Access::Read, 0, "launch"},
-                                Doubt{"writeBeforeKernelEnds", Kind::Pending, Access::Write, 0, "launch"}),
-                         [](const auto& each) { return each.param.scenario; });
+                         Combine(Values(Doubt{"pastHeapBlock", Kind::OutsideBlock, Access::Write, 40},
+                                        Doubt{"beforeHeapBlock", Kind::OutsideBlock, Access::Read, -4},
+                                        Doubt{"pastPinnedBlock", Kind::OutsideBlock, Access::Write, 40},
+                                        Doubt{"freedAfterMany", Kind::Freed, Access::Read, 200},
+                                        Doubt{"freedManaged", Kind::Freed, Access::Read, 8},
+                                        Doubt{"unwrittenRead", Kind::Unwritten, Access::Read, 128, "copy"},
+                                        Doubt{"readBeforeSync", Kind::Pending, Access::Read, 0, "copy"},
+                                        Doubt{"writeInALaterPass", Kind::Pending, Access::Write, 12000, "launch"},
+                                        Doubt{"waitOnOtherStream", Kind::Pending, Access::Read, 0, "launch"},
+                                        Doubt{"writeBeforeKernelEnds", Kind::Pending, Access::Write, 0, "launch"}),
+                                 ValuesIn(kSubjects)),
+                         [](const auto& each) {
+                           return std::get<0>(each.param).scenario + std::to_string(each.index % 2);
+                         });
 
 TEST(HostAccess, ABadIndexComesWithItsArraysType) {
   EXPECT_THAT(Recording("badIndex").actions<HostAccess>(),
@@ -54,9 +67,11 @@ TEST(HostAccess, ABadIndexComesWithItsArraysType) {
 
 TEST(HostAccess, CorrectProgramsRaiseNoDoubt) {
   for (const char* scenario : {"unwrittenOverwritten", "wellSynchronised", "busyHeap"}) {
-    const Recording run(scenario);
-    EXPECT_THAT(run.actions<HostAccess>(), IsEmpty()) << scenario;
-    EXPECT_EQ(run.result.exit, 0) << scenario;
+    for (const char* subject : kSubjects) {
+      const Recording run = recordAs(subject, scenario);
+      EXPECT_THAT(run.actions<HostAccess>(), IsEmpty()) << scenario;
+      EXPECT_EQ(run.result.exit, 0) << scenario;
+    }
   }
 }
 

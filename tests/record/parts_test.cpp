@@ -7,6 +7,7 @@
 #include "core/record/arena.h"
 #include "core/record/heap_table.h"
 #include "core/record/ordering.h"
+#include "core/record/range_set.h"
 #include "core/record/ring.h"
 #include "core/record/sampling.h"
 #include "core/record/shadow.h"
@@ -100,7 +101,7 @@ TEST_F(Parts, HeapTableKnowsTheLatestBlockAtEachAddress) {
   std::vector<Range> model;
   for (int i = 0; i < 3000; ++i) {
     const Range range{16 * (1 + below(2000)), 1 + below(i % 50 == 0 ? 9000 : 100)};
-    table.add({.address = range.address, .size = range.size});
+    table.add(range);
     std::erase_if(model, [&](Range old) { return old.overlaps(range); });
     model.push_back(range);
     const Address address = below(40000);
@@ -122,6 +123,21 @@ TEST_F(Parts, ShadowKeepsABitForEachByteAcrossItsLeaves) {
     const auto expected =
         static_cast<Address>(std::find(&model[probe.address], &model[probe.end()], true) - model.data());
     ASSERT_EQ(shadow.firstSet({kFirst + probe.address, probe.size}).value_or(kFirst + probe.end()), kFirst + expected);
+  }
+}
+
+TEST_F(Parts, RangeSetSaysWhatEachChangeChanged) {
+  RangeSet set;
+  std::array<bool, 150> model{};
+  for (int i = 0; i < 3000; ++i) {
+    const Range range{below(100), below(50)};
+    const bool adds = i % 2 == 0;
+    auto reported = model;
+    for (const Range& part : adds ? set.add(range) : set.remove(range)) {
+      for (Address byte = part.address; byte < part.end(); ++byte) reported[byte] = !reported[byte];
+    }
+    std::fill_n(&model[range.address], range.size, adds);
+    ASSERT_EQ(reported, model);
   }
 }
 

@@ -9,6 +9,7 @@
 #include <random>
 
 #include "core/record/build_flags.h"
+#include "core/record/inline_shadow.h"
 #include "core/run/build/nvcc.h"
 #include "core/run/installation.h"
 #include "core/run/run.h"
@@ -87,6 +88,9 @@ class Job {
   void chooseHostFlags() {
     const Flags& flags = unit_->flags;
     forHost_.assign(record::kHostCompilerFlags.begin(), record::kHostCompilerFlags.end());
+    if (!flags.optimisation.empty() && flags.optimisation != "0" && record::canCheckInline()) {
+      forHost_.insert(forHost_.end(), record::kInlineCheckFlags.begin(), record::kInlineCheckFlags.end());
+    }
     forHost_.emplace_back("-gdwarf-4");  // given version 5, ld names the staged file in its messages
     forHost_.push_back("-O" + (flags.optimisation.empty() ? "0" : flags.optimisation));
     if (fs::path(unit_->source).is_relative()) forHost_.push_back("-fmacro-prefix-map=" + root_.string() + "=");

@@ -132,6 +132,17 @@ SCENARIO(writeBeforeKernelEnds) {
   values[0] = 1;
 }
 
+SCENARIO(writeInALaterPass) {
+  int* values = allocate<int>(MemoryKind::Managed, 4000);
+  show("block", values);
+  for (int pass = 0; pass < 3; ++pass) {
+    launch(values);
+    if (pass == 2) values[3000] = 1;
+    order(Kind::WaitForDevice);
+    sum(values, 4000);
+  }
+}
+
 SCENARIO(waitOnOtherStream) {
   int* values = allocate<int>(MemoryKind::Managed, kCount);
   show("block", values);
