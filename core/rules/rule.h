@@ -35,6 +35,7 @@ struct Claim {
   Finding finding;
   std::vector<Harm> causes;
   std::vector<Harm> follows;   ///< if an earlier finding caused one of these, this becomes a note of it
+  StepIndex call = kNoStep;    ///< the one that the finding speaks of, if the finding is shown at a later step
   bool counts = true;          ///< not so for host accesses, which are recorded once a site
   bool onlyIfHarmful = false;  ///< the program seems to handle it; reported only if a symptom follows
 };

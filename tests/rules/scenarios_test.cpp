@@ -1,5 +1,5 @@
 // Runs each SCENARIO of the programs in scenarios/, and compares the findings with the comments beside its lines:
-//   // finds RULE: WORD...     a finding on this line, whose message or notes hold each word
+//   // finds RULE: WORD...     a finding on this line, whose message, notes or help hold each word; or lack it, after !
 //   // fix: TEXT               on the next line: the fix that it offers
 // A scenario with no such comment must be silent. One build serves all the scenarios of a file.
 #include <gmock/gmock.h>
@@ -71,7 +71,11 @@ TEST_P(Scenarios, GiveTheFindingsInTheirComments) {
     EXPECT_EQ(finding.rule, expected.rule);
     EXPECT_EQ(finding.location.line, expected.line);
     EXPECT_EQ(finding.fix.value_or(Fix()).preview, expected.fix);
-    for (const std::string& word : expected.words) EXPECT_THAT(wordsOf(finding), ::testing::HasSubstr(word));
+    const std::string words = wordsOf(finding) + finding.help;
+    for (const std::string& word : expected.words) {
+      const bool isWanted = !word.starts_with('!');
+      EXPECT_EQ(words.find(word.substr(isWanted ? 0 : 1)) != std::string::npos, isWanted) << word;
+    }
   }
 }
 

@@ -4,18 +4,59 @@
 namespace memlane::rules {
 namespace {
 
+/// A later copy that takes the block to reach as far as the kernel did shows that the allocation is what is wrong.
+std::optional<std::string> helpFromLaterCopy(const Inquiry& launch, const KernelAccess& access) {
+  constexpr StepIndex kFurthest = 256;
+  const replay::History& history = launch.history();
+  for (StepIndex later = launch.index(); later < history.stepCount() && later - launch.index() < kFurthest; ++later) {
+    const auto* copy = history.step(later).as<trace::Copy>();
+    const Range read = copy != nullptr ? copy->source.span() : Range();
+    if (read.address != access.fault.block.address || !read.contains(access.fault.range)) continue;
+    if (history.allocationAt(read.address, before(later)) != access.target.allocation()) break;
+    return fmt::format("the kernel and the later copy both take {} to be larger than it is: allocate {} for it",
+                       access.target.name, sized(read.size));
+  }
+  return std::nullopt;
+}
+
+/// For a launch along x in which each thread takes the element of its own number.
+std::string helpForSurplusThreads(const trace::Launch& launch, const KernelAccess& access, std::uint64_t elements) {
+  const std::uint64_t threads = volume(launch.grid) * volume(launch.block);
+  if (!passesNumber(launch, elements) && passesNumber(launch, access.fault.block.size)) {
+    return fmt::format("the launch passes {}, the size of {} in bytes: give the kernel the number of elements, {}",
+                       access.fault.block.size, access.target.name, elements);
+  }
+  if (access.fault.count == 1 && threads > elements + 1) {
+    return fmt::format(
+        "one thread too many passes the test of its index: the last element is {}, so compare with <, "
+        "not <=",
+        elements - 1);
+  }
+  return fmt::format("{} threads run for {}: have each compare its index with the count, as in if (i < n)", threads,
+                     counted(elements, "element"));
+}
+
 std::string helpFor(const Inquiry& launch, const KernelAccess& access, std::uint64_t elements) {
   const trace::Launch& action = *launch.as<trace::Launch>();
-  if (access.fault.dynamicShared) {
+  const trace::KernelFault& fault = access.fault;
+  if (fault.dynamicShared) {
     return "give the launch the size of its shared array in bytes, as the third value in <<<grid, block, bytes>>>";
   }
-  if (access.fault.range.address < access.fault.block.address) {
-    return "skip or clamp the index at the lower edge, before the access";
+  if (fault.range.address < fault.block.address) return "skip or clamp the index at the lower edge, before the access";
+  if (fault.memory == MemoryKind::Shared && volume(action.block) > elements) {
+    return fmt::format("a block has {} threads for {}: launch smaller blocks, test the index, or make {} larger",
+                       volume(action.block), counted(elements, "element"), access.name);
   }
-  const std::uint64_t threads = volume(action.grid) * volume(action.block);
-  if (access.fault.variable.empty() && threads > elements) {
-    return fmt::format("{} threads run for {}: have each compare its index with the count, as in if (i < n)", threads,
-                       counted(elements, "element"));
+  if (fault.variable.empty()) {
+    if (auto help = helpFromLaterCopy(launch, access)) return *help;
+    if (volume(action.grid) * volume(action.block) != std::uint64_t{action.grid.x} * action.block.x) {
+      return fmt::format(
+          "keep the index below {}: test both the row and the column against their limits, and multiply "
+          "the row by the length of a row of {}",
+          elements, access.name);
+    }
+    const std::uint64_t thread = (std::uint64_t{fault.thread.block.x} * action.block.x) + fault.thread.thread.x;
+    if (thread == elements) return helpForSurplusThreads(action, access, elements);
   }
   return fmt::format("keep the index below {}, or make {} larger", elements, access.target.name);
 }

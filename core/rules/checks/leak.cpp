@@ -63,6 +63,7 @@ Claim claimFor(const Program& program, const std::vector<const Allocation*>& blo
                  "call {} before {} is overwritten or goes out of scope, or allocate once and use the block again",
                  free, name)
            : fmt::format("call {} after the last use", free));
+  claim.call = first.index();
   claim.finding.severity = lost ? Severity::Warning : Severity::Note;
   for (const Allocation* block : blocks) {
     if (claim.finding.subjects.size() < 8) claim.finding.subjects.push_back(block->range.address);

@@ -7,6 +7,12 @@ namespace {
 Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
   const trace::KernelFault& fault = access.fault;
   if (fault.kind != FaultKind::SharedRace) return std::nullopt;
+  // With more threads than elements, rows run into each other; the fault at the array's end names that cause.
+  const auto overrunsIt = [&](const trace::KernelFault& other) {
+    return other.kind == FaultKind::OutOfBounds && other.block == fault.block &&
+           volume(launch.as<trace::Launch>()->block) > fault.block.size / access.elementSize;
+  };
+  if (std::ranges::any_of(launch.step().faults, overrunsIt)) return std::nullopt;
   const bool bothWrite = fault.access != Access::Read && fault.otherAccess != Access::Read;
   const bool oneLine = fault.location.line == fault.otherLocation.line;
   Claim claim(

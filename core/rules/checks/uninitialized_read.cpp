@@ -30,6 +30,12 @@ void addCause(Claim& claim, const Inquiry& inquiry, const Target& target, std::u
     if (threads == written) {
       claim.finding.help =
           "launch a thread for every element: round the number of blocks up, as in (n + threads - 1) / threads";
+    } else if (written == volume(launch->block)) {
+      claim.finding.help =
+          "that is as many as one block has threads: give each block its own part, as in blockIdx.x * blockDim.x + "
+          "threadIdx.x";
+    } else if (threads >= elements) {
+      claim.finding.help += ": there are threads enough, so check their index, its test, and the grid's shape";
     }
   }
   claim.addNotes({{inquiry.history().location(writer), message, writer}});

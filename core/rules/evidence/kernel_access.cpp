@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 
+#include "core/rules/evidence/scanning.h"
 #include "core/rules/evidence/wording.h"
 
 namespace memlane::rules {
@@ -51,6 +52,15 @@ bool lineMentions(const Inquiry& inquiry, trace::Location location, std::string_
   return !identifiers.empty() && inquiry.program().code(location.source).mentions(location.line, identifiers.front());
 }
 
+bool isIndexedTwice(const Inquiry& inquiry, trace::Location location, std::string_view name) {
+  const std::string_view line = inquiry.program().code(location.source).line(location.line);
+  return std::ranges::any_of(occurrencesOf(line, name), [&](std::size_t place) {
+    const std::string_view rest = line.substr(place + name.size());
+    const std::size_t close = rest.starts_with('[') ? closingBracket(rest, 0) : kNowhere;
+    return close != kNowhere && rest.substr(close + 1).starts_with('[');
+  });
+}
+
 /// The pointers that a kernel could load.
 bool isInDeviceReach(const Inquiry& inquiry, const Pointer& pointer) {
   const Block* home = inquiry.moment().blockAt(pointer.location);
@@ -90,6 +100,7 @@ KernelAccess tie(const Inquiry& inquiry, const trace::KernelFault& fault, const 
   if (best == 0) access.target = inquiry.target(fault.kind == FaultKind::NoBlock ? fault.pointer : fault.block.address);
   if (!fault.variable.empty() && fault.kind != FaultKind::Assertion) access.name = access.target.name = fault.variable;
   if (access.name.empty()) access.name = access.target.name;
+  access.hasRows = !fault.variable.empty() && isIndexedTwice(inquiry, fault.location, fault.variable);
 
   const trace::TypeId element = type != 0 ? inquiry.type(type).target : access.target.element;
   const std::uint64_t size = inquiry.type(replay::innermostElement(inquiry.history(), element)).size;
@@ -141,7 +152,8 @@ std::string KernelAccess::element() const {
       fault.variable.empty() && (isArgument || stored != nullptr) ? target.address : fault.block.address;
   const auto offset = static_cast<std::int64_t>(fault.range.address - base);
   const auto size = static_cast<std::int64_t>(elementSize);
-  return fmt::format("{}[{}]", name, (offset < 0 ? offset - size + 1 : offset) / size);
+  const std::int64_t index = (offset < 0 ? offset - size + 1 : offset) / size;
+  return hasRows ? fmt::format("element {} of {}", index, name) : fmt::format("{}[{}]", name, index);
 }
 
 Note KernelAccess::launchNote(const Inquiry& launch) const {

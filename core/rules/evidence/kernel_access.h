@@ -16,11 +16,12 @@ struct KernelAccess {
   const Pointer* stored = nullptr;  ///< where the kernel loaded the pointer, if it is not an argument
   std::string name;                 ///< the kernel's own name for it, or else the host's
   std::uint64_t elementSize = 1;
+  bool hasRows = false;      ///< a variable that the line gives several indices, whose dimensions are not known
   trace::Location location;  ///< the kernel's line, or else the launch's
 
   /// "thread 232 of block 3 of kernel applyWind", or "kernel applyWind"
   [[nodiscard]] std::string who() const;
-  /// "speed[1000]"
+  /// "speed[1000]", or "element 17 of tile"
   [[nodiscard]] std::string element() const;
   /// The launch, and how the host and the kernel each name the pointer.
   [[nodiscard]] Note launchNote(const Inquiry& launch) const;

@@ -198,3 +198,54 @@ SCENARIO(localArrayTooSmall) {
   overrunLocal<<<1, 1>>>(d, 5);
   cudaFree(d);
 }
+
+__global__ void clearUpTo(int* out, int n) {
+  if (threadIdx.x <= n) out[threadIdx.x] = 0;  // finds kernel-out-of-bounds: out[20] <=
+}
+SCENARIO(guardOffByOne) {
+  int* d;
+  cudaMalloc(&d, 20 * sizeof(int));
+  clearUpTo<<<1, 32>>>(d, 20);
+  cudaFree(d);
+}
+
+__global__ void clearBelow(int* out, int n) {
+  if (threadIdx.x < n) out[threadIdx.x] = 0;  // finds kernel-out-of-bounds: passes 80, !compare
+}
+SCENARIO(countGivenInBytes) {
+  int* d;
+  cudaMalloc(&d, 20 * sizeof(int));
+  clearBelow<<<1, 32>>>(d, 20 * sizeof(int));
+  cudaFree(d);
+}
+
+__global__ void clearProduct(float* product, int columns) {
+  product[threadIdx.y * columns + threadIdx.x] = 0;  // finds kernel-out-of-bounds: allocate 140
+}
+SCENARIO(resultAllocatedWithAnOperandsSize) {
+  float result[5][7], *d;
+  cudaMalloc(&d, 5 * 3 * sizeof(float));
+  clearProduct<<<1, dim3(7, 5)>>>(d, 7);
+  cudaMemcpy(result, d, sizeof result, cudaMemcpyDeviceToHost);
+  cudaFree(d);
+}
+
+__global__ void fillTile() {
+  __shared__ float tile[8][8];
+  tile[threadIdx.y][threadIdx.x] = 0;  // finds kernel-out-of-bounds: smaller !tile[
+}
+SCENARIO(blockLargerThanItsTile) {
+  fillTile<<<1, dim3(10, 10)>>>();
+  cudaDeviceSynchronize();
+}
+
+__global__ void setOwn(int* out) { out[threadIdx.x] = 1; }
+SCENARIO(indexWithoutItsBlock) {
+  std::vector<int> result(128);
+  int* d;
+  cudaMalloc(&d, 128 * sizeof(int));
+  setOwn<<<4, 32>>>(d);
+  cudaMemcpy(result.data(), d, 128 * sizeof(int), cudaMemcpyDeviceToHost);
+  printf("%d\n", result[100]);  // finds uninitialized-read: blockIdx.x
+  cudaFree(d);
+}

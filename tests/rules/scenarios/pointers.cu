@@ -331,3 +331,10 @@ SCENARIO(pointerSentOnPurposeWithTooManyBytes) {
   cudaMalloc(&table, 4 * sizeof(float*));
   cudaMemcpy(table, &row, 4 * sizeof(float*), cudaMemcpyHostToDevice);  // finds copy-overrun: row
 }
+
+SCENARIO(leakBesideAFailedCall) {
+  float local[4], *lost;
+  cudaMalloc(&lost, 64);  // finds leak: lost !nothing
+  lost = nullptr;
+  cudaFree(local);  // memlane: ignore invalid-free
+}
