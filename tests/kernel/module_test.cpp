@@ -66,7 +66,8 @@ TEST(Module, LinksWhatIsExportedAndKeepsTheRestApart) {
 TEST(Module, AMissingFunctionIsNamed) {
   Device device(kCaller);
   EXPECT_EQ(device.run("caller", 1, 1).unsupported.what,
-            "The emulated device lacks a definition of the device function next.");
+            "The emulated device lacks a definition of the device function next; one in another file needs that "
+            "source, and -rdc=true.");
 }
 
 TEST(Module, WhatIsUnsupportedMattersOnlyWhereItIsReached) {

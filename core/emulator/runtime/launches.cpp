@@ -20,7 +20,10 @@ bool fitsIn(dim3 size, trace::Dim3 limit) {
 
 cudaError_t checkShape(const Function& function, const LaunchShape& shape) {
   if (!fitsIn(shape.grid, model::kLargestGrid) || !fitsIn(shape.block, model::kLargestBlock) ||
-      volumeOf(shape.block) > function.mostThreads() || shape.sharedBytes > function.mostDynamicSharedBytes() ||
+      volumeOf(shape.block) > model::kThreadsPerBlock) {
+    return context().code.cudaVersion() >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+  }
+  if (volumeOf(shape.block) > function.mostThreads() || shape.sharedBytes > function.mostDynamicSharedBytes() ||
       function.kernel->localBytes > model::kLocalBytesPerThread) {
     return cudaErrorInvalidValue;
   }

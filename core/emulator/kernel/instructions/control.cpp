@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include <boost/core/demangle.hpp>
+
 #include "core/emulator/kernel/code/linker.h"
 #include "core/emulator/kernel/instructions/families.h"
 #include "core/emulator/kernel/instructions/system_calls.h"
@@ -26,8 +28,10 @@ void pass(Warp& warp, LaneMask lanes, const Frame& from, std::span<const FrameEx
 
 std::string lacking(const ptx::Declaration& function) {
   const bool launches = function.name.starts_with("__cudaCDP") || function.name.starts_with("cuda");
-  return (launches ? "dynamic parallelism, which this call needs: " : "a definition of the device function ") +
-         std::string(function.name);
+  const std::string name(function.name);
+  if (launches) return "dynamic parallelism, which this call needs: " + name;
+  return "a definition of the device function " + boost::core::demangle(name.c_str()) +
+         "; one in another file needs that source, and -rdc=true";
 }
 
 class Call : public Action {
