@@ -21,6 +21,21 @@ TEST(CompilerMessages, LeaveOtherErrorsAlone) {
   EXPECT_EQ(replacementsFor("a.cu(3): error: identifier \"cudaLaunchKernl\" is undefined\n"), "");
 }
 
+TEST(CompilerMessages, HelpWithTheFirstOfABeginnersErrors) {
+  EXPECT_THAT(helpFor("a.cu(9): error: a host function call cannot be configured\n"
+                      "a.cu(12): error: a __global__ function call must be configured\n"),
+              testing::AllOf(HasSubstr("put __global__"), testing::Not(HasSubstr("launch a kernel"))));
+  EXPECT_THAT(helpFor("a.cu:1:10: fatal error: a.h: No such file or directory\ncompilation terminated.\n"),
+              HasSubstr("-I"));
+  EXPECT_EQ(helpFor("a.cu(3): error: expected a \";\"\n"), "");
+}
+
+TEST(CompilerMessages, ShowAWarningOnce) {
+  const std::string warning = "a.cu(2): warning #549-D: unset\n      use(p);\n          ^\n\n";
+  const std::string error = "a.cu(4): error: unknown\n      use(p);\n";
+  EXPECT_EQ(withoutRepeats(warning + warning + error), warning + error);
+}
+
 TEST(CompilerMessages, GiveThePlaceOfTheFirstError) {
   const auto nvcc = firstErrorIn("a.cu(2): warning: unused\nmy (old) a.cu(31): error: expected a \";\"\n");
   ASSERT_TRUE(nvcc);

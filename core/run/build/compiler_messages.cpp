@@ -45,6 +45,29 @@ constexpr auto kRemovals = std::to_array<Removal>({
     {"cutil.h cutil_inline.h", "delete the #include, and compare each call's result with cudaSuccess"},
 });
 
+struct Advice {
+  std::string_view symptom;  ///< in the words of nvcc, g++, ld or CMake
+  std::string_view help;
+};
+
+constexpr std::string_view kNotCuda = "kernels and <<< >>> compile only in a file whose name ends in .cu";
+
+constexpr auto kAdvice = std::to_array<Advice>({
+    {"a host function call cannot be configured", "only a kernel takes <<< >>>: put __global__ before its definition"},
+    {"a __global__ function call must be configured", "launch a kernel as name<<<blocks, threads>>>(arguments)"},
+    {"error: calling a __host__ function", "a kernel can call only functions that are marked __device__"},
+    {"error: calling a __device__ function", "mark it __host__ __device__, or call it from a kernel"},
+    {"threadIdx’ was not declared", kNotCuda},
+    {"threadIdx' was not declared", kNotCuda},
+    {"__global__’ does not name a type", kNotCuda},
+    {"__global__' does not name a type", kNotCuda},
+    {": No such file or directory\ncompilation terminated",
+     "name the folder that holds the header with -I, as in -Iinclude"},
+    {"undefined reference to `", "name every source file of the program, and each library with -l"},
+    {"Unresolved extern function", "a __device__ function in another file needs that source, and -rdc=true"},
+    {"but no GPU was detected", "with no GPU, set CUDA_ARCHITECTURES to a number such as 80"},
+});
+
 bool isError(const std::string& line) {
   return !line.starts_with(' ') &&
          (line.find(": error") != std::string::npos || line.find(": fatal error") != std::string::npos ||
@@ -75,6 +98,28 @@ std::string replacementsFor(const std::string& message) {
           text += fmt::format("help: {} was removed from CUDA; {}\n", name, replacement);
       }
     }
+  }
+  return text;
+}
+
+std::string helpFor(const std::string& message) {
+  if (std::string text = replacementsFor(message); !text.empty()) return text;
+  const auto* const first =
+      std::ranges::min_element(kAdvice, {}, [&](const Advice& each) { return message.find(each.symptom); });
+  return message.find(first->symptom) == std::string::npos ? "" : fmt::format("help: {}\n", first->help);
+}
+
+std::string withoutRepeats(const std::string& output) {
+  std::string text;
+  std::set<std::string> seen;
+  bool isRepeat = false;
+  std::istringstream lines(output);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.empty() && !line.starts_with(' ')) {
+      const bool isWarning = line.find("): warning") != std::string::npos || line.starts_with("Remark: ");
+      isRepeat = isWarning && !seen.insert(line).second;
+    }
+    if (!isRepeat) text += line + "\n";
   }
   return text;
 }

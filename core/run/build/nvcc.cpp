@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <sstream>
 
+#include "core/run/build/compiler_messages.h"
 #include "core/run/run.h"
 #include "core/symbols/source_files.h"
 #include "core/trace/output_file.h"
@@ -48,7 +49,7 @@ std::string NvccCall::inUsersTerms(const std::string& output) const {
     boost::replace_all(line, symbols::kStartFolder, "");
     text += line + "\n";
   }
-  return text;
+  return withoutRepeats(text);
 }
 
 }  // namespace memlane::run

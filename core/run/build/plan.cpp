@@ -20,6 +20,11 @@ bool isPrebuilt(const fs::path& file) {
          file.filename().string().find(".so") != std::string::npos;
 }
 
+/// As `memlane run src/*` names.
+bool isHeader(const fs::path& file) {
+  return file.extension() == ".h" || file.extension() == ".hpp" || file.extension() == ".cuh";
+}
+
 }  // namespace
 
 std::optional<Language> languageOf(const std::string& input, const Flags& flags) {
@@ -58,14 +63,17 @@ Plan planSources(const Words& sourcesAndFlags, const fs::path& folder) {
       throw RequestError("memlane knows no option " + place[-1] + " that takes a value (see --help)");
     }
     if (::access(file.c_str(), R_OK) != 0) {
-      throw RequestError("cannot read " + input + ": " + std::generic_category().message(errno));
+      const std::string cause = std::generic_category().message(errno);
+      const bool mayBeArgument = !plan.units.empty() && !languageOf(input, flags) && !isPrebuilt(file);
+      throw RequestError("cannot read " + input + ": " + cause +
+                         (mayBeArgument ? "; the program's own arguments go after --" : ""));
     }
     if (is_directory(file)) throw RequestError(input + " is a folder; name its sources, or use --build");
     if (const auto language = languageOf(input, flags)) {
       plan.units.push_back({folder, input, *language, flags});
     } else if (isPrebuilt(file)) {
       plan.prebuilt.push_back(file);
-    } else {
+    } else if (!isHeader(file)) {
       throw RequestError(input +
                          " is no source (.cu, .cpp, .c), object or library; the program's own arguments go after --");
     }
