@@ -35,7 +35,7 @@ endif()
 find_package(Boost 1.81 REQUIRED)
 # Told that 3.25 is required, CMake 3.25's module deprecates nvToolsExt, and fails on toolkits that no longer have it.
 set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
-find_package(CUDAToolkit 12 REQUIRED)
+find_package(CUDAToolkit 12.4 REQUIRED)
 set(CMAKE_MINIMUM_REQUIRED_VERSION 3.25)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)

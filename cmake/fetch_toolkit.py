@@ -13,4 +13,7 @@ async def fetch(folder: str, packages: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(fetch(sys.argv[1], sys.argv[2:]))
+    try:
+        asyncio.run(fetch(sys.argv[1], sys.argv[2:]))
+    except Exception as error:  # rattler's errors share no other base
+        sys.exit(f"memlane: {error}")

@@ -10,6 +10,7 @@
 #include "app/memlane/commands.h"
 #include "app/memlane/lab.h"
 #include "core/rules/catalog.h"
+#include "core/run/build/plan.h"
 
 namespace memlane::cli {
 namespace {
@@ -20,6 +21,8 @@ constexpr const char* kExamples = R"(Examples:
   memlane run program.cu --open           and show them
   memlane run --build make ./app -- data  the same for a project with a Makefile
   memlane explain pitch-mismatch          what a finding means
+  memlane export run.mlane -o figure.svg  draw a run that was kept with -o
+  memlane doctor                          what works on this machine
 
 `memlane COMMAND --help` lists a command's options.)";
 
@@ -35,6 +38,10 @@ Examples:
 
 Exit status: 0 all is well; 1 an error was found; 2 memlane could not do the job;
 3 no error was found, but the program failed or was cut short.)";
+
+constexpr const char* kLabExamples = R"(Examples:
+  memlane lab --rows 6 --columns 5 --host jagged --layout pitched -o lab.mlane
+  memlane lab --rows 6 --columns 5 --mistake swapped-pitches --save swapped.cu)";
 
 /// memlane-gui reads their arguments itself.
 constexpr auto kWindowCommands = std::to_array<std::pair<const char*, const char*>>({
@@ -125,6 +132,7 @@ CLI::App& addLab(CLI::App& app, LabOptions& options) {
   using buffers::Memory;
   using layout::KindInfo;
   CLI::App& command = *app.add_subcommand("lab", "Copy a matrix to the device and back, in layouts of your choice");
+  command.footer(kLabExamples);
   lab::RoundTrip& trip = options.trip;
   const auto count = CLI::Range(std::int64_t{1}, std::numeric_limits<std::int64_t>::max()).description("");
   command.add_option("--rows", trip.rows, "Rows, in each slice")->required()->check(count)->type_name("N");
@@ -179,6 +187,9 @@ void addLessons(CLI::App& app, LessonOptions& options, int& status) {
 int dispatch(const std::vector<std::string>& words) {
   const auto isFirstWord = [&](const auto& command) { return words[0] == command.first; };
   if (words.empty() || std::ranges::any_of(kWindowCommands, isFirstWord)) becomeWindow(words);
+  if (std::error_code ignored; run::languageOf(words[0]) && std::filesystem::exists(words[0], ignored)) {
+    throw run::RequestError("a command comes first, as in: memlane run " + words[0]);
+  }
 
   CLI::App app("memlane: a visual debugger for CUDA host and device memory", "memlane");
   app.set_version_flag("--version", "memlane " MEMLANE_VERSION);
@@ -231,6 +242,7 @@ int dispatch(const std::vector<std::string>& words) {
   const auto end = words[0] == "run" ? std::ranges::find(words, "--") : words.end();
   if (end != words.end()) runOptions.request.arguments.assign(end + 1, words.end());
   try {
+    if (words[0] == "help") throw CLI::CallForHelp();
     app.parse(std::vector(std::make_reverse_iterator(end), words.rend()));
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);

@@ -7,25 +7,21 @@
 #include "core/record/drain/child.h"
 #include "core/run/build/toolkit.h"
 #include "core/run/checkup.h"
-#include "core/run/installation.h"
 
 namespace memlane::cli {
 namespace {
 
 void fetchNvcc() {
-  record::Child fetch({.command = {run::installedPart("fetch-toolkit"), run::Toolkit::fetchFolder()},
-                       .environment = record::ownEnvironment(),
-                       .output = STDERR_FILENO});
-  if (fetch.wait() != 0)
-    throw run::RequestError("nvcc could not be fetched; that needs the network, and micromamba or python3-venv");
+  record::Child fetch(
+      {.command = run::Toolkit::fetchCommand(), .environment = record::ownEnvironment(), .output = STDERR_FILENO});
+  if (fetch.wait() != 0) throw run::RequestError("nvcc could not be fetched");
 }
 
 }  // namespace
 
 void offerNvcc() {
   if (::isatty(STDIN_FILENO) == 0 || ::isatty(STDERR_FILENO) == 0 || run::Toolkit::find()) return;
-  fmt::print(stderr, "memlane: nvcc is not installed. Fetch it into {} (about 1.5 GB, under NVIDIA's licence)? [y/N] ",
-             run::Toolkit::fetchFolder().string());
+  fmt::print(stderr, "memlane: {} [y/N] ", run::Toolkit::fetchQuestion());
   std::string answer;
   std::getline(std::cin, answer);
   if (answer.starts_with('y') || answer.starts_with('Y')) fetchNvcc();

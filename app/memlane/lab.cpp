@@ -50,7 +50,7 @@ void printValues(const trace::Bytes& bytes, bool isComplex) {
 
 int roundTrip(const LabOptions& options) {
   const bool needsModel = options.pitchAlignment != 0 && options.device == run::DeviceChoice::Auto;
-  lab::Lab lab({needsModel ? trace::DeviceKind::Emulated : chooseDevice(options.device), options.pitchAlignment});
+  lab::Lab lab({needsModel ? trace::DeviceKind::Emulated : lab::deviceFor(options.device), options.pitchAlignment});
   if (options.measuresRates) lab.measureUploadRates();
   lab::RoundTrip trip = options.trip;
   if (options.mistake != nullptr) {
@@ -74,7 +74,7 @@ int roundTrip(const LabOptions& options) {
 }
 
 int diagonal(const KernelOptions& options) {
-  lab::Lab lab({chooseDevice(options.device)});  // first, so that the device starts while the file is read
+  lab::Lab lab({lab::deviceFor(options.device)});  // first, so that the device starts while the file is read
   const matrix::Matrix matrix = readInput(options);
   const fs::path trace = traceFor(options);
   printValues(lab.run(lab::diagonalOf(matrix), trace).values, matrix.isComplex);
@@ -82,7 +82,7 @@ int diagonal(const KernelOptions& options) {
 }
 
 int eigen(const KernelOptions& options) {
-  lab::Lab lab({chooseDevice(options.device)});
+  lab::Lab lab({lab::deviceFor(options.device)});
   const matrix::Matrix matrix = readInput(options);
   const fs::path trace = traceFor(options);
   const lab::Reply reply = lab.run(lab::eigenproblemOf(matrix), trace);

@@ -60,7 +60,12 @@ std::string readInputs(RunOptions& options) {
   for (const std::string& flag : flags.forNvcc) {
     if (flags.inputs.empty() || !request.buildCommand.empty()) throw run::RequestError("there is no option " + flag);
   }
-  if (flags.inputs.empty()) throw run::RequestError("name the sources or the program to run (see --help)");
+  if (flags.inputs.empty()) {
+    throw run::RequestError(request.buildCommand.empty() ? "name the sources or the program to run (see --help)"
+                                                         : "name the program that it makes, as in: --build make ./app");
+  }
+  if (std::error_code ignored; fs::is_directory(flags.inputs[0], ignored))
+    throw run::RequestError(flags.inputs[0] + " is a folder; name its sources, or use --build");
   for (const fs::path& output : {request.trace, fs::path(options.report.json), fs::path(options.report.sarif)}) {
     if (run::languageOf(output))
       throw run::RequestError(output.string() + " is named like a source; choose another name for the output");
@@ -114,6 +119,7 @@ int run(RunOptions options) {
   options.request.trace = traces.mainPath();
   options.request.traceFor = [&](const run::Process& process) { return traces.add(process); };
   recordWithStatus(options.request);
+  if (reportsToTerminal()) std::fputc('\n', stderr);  // the program may have left a line open
   const int status = report(traces.inOrder(), options.report);
   if (options.open && !run::InterruptCatcher::askedToEnd()) showInWindow(traces.mainPath());
   return status;

@@ -14,3 +14,4 @@ memlane_library(lab
   PUBLIC memlane::lab_messages memlane::matrix memlane::run
   PRIVATE memlane::symbols fmt::fmt)
 add_dependencies(memlane_lab memlane-lab-emulated memlane-lab-gpu)
+set_property(SOURCE lab_process.cpp PROPERTY COMPILE_DEFINITIONS MEMLANE_CUDA_MAJOR="${CUDAToolkit_VERSION_MAJOR}")

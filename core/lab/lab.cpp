@@ -86,7 +86,8 @@ void Lab::keepSpare() {
 
 void Lab::measureUploadRates() {
   if (settings_.device != trace::DeviceKind::Gpu) throw RequestError("upload rates can be measured only on a GPU");
-  const run::CommandResult result = run::runCommand({.words = {labProgram(settings_.device), "--rates"}});
+  const run::CommandResult result =
+      run::runCommand({.words = {labProgram(settings_.device), "--rates"}, .environment = gpuEnvironment()});
   if (!result.succeeded) throw RequestError("cannot measure upload rates: " + result.output);
   rateRemarks_.clear();
   std::istringstream lines(result.output);

@@ -1,5 +1,7 @@
 #include "core/lab/lab_process.h"
 
+#include "core/run/build/command.h"
+#include "core/run/build/toolkit.h"
 #include "core/run/installation.h"
 #include "core/symbols/resolver.h"
 
@@ -7,6 +9,24 @@ namespace memlane::lab {
 
 std::filesystem::path labProgram(trace::DeviceKind device) {
   return run::installedPart(device == trace::DeviceKind::Gpu ? "memlane-lab-gpu" : "memlane-lab-emulated");
+}
+
+std::map<std::string, std::string> gpuEnvironment() {
+  const auto toolkit = run::Toolkit::find();
+  if (!toolkit) return {};
+  const std::string own = run::environmentVariable("LD_LIBRARY_PATH");
+  return {{"LD_LIBRARY_PATH", (own.empty() ? "" : own + ":") + toolkit->folder("lib").string()},
+          {"MEMLANE_TOOLKIT", toolkit->root()}};
+}
+
+trace::DeviceKind deviceFor(run::DeviceChoice choice) {
+  if (run::chooseDevice(choice) == trace::DeviceKind::Emulated) return trace::DeviceKind::Emulated;
+  run::Command listLibraries{.words = {labProgram(trace::DeviceKind::Gpu)}, .environment = gpuEnvironment()};
+  listLibraries.environment["LD_TRACE_LOADED_OBJECTS"] = "1";
+  if (runCommand(listLibraries).output.find("not found") == std::string::npos) return trace::DeviceKind::Gpu;
+  if (choice == run::DeviceChoice::Auto) return trace::DeviceKind::Emulated;
+  throw run::RequestError("on a GPU the lab needs the runtime and cuSOLVER of CUDA " MEMLANE_CUDA_MAJOR
+                          ", which memlane was built with; --device emulated needs neither");
 }
 
 LabProcess::LabProcess(const Settings& settings)
@@ -18,11 +38,12 @@ void LabProcess::record(const std::filesystem::path& program, const Settings& se
   trace::Ending ending;
   try {
     symbols::Resolver resolver(folder_.path(), [this](const trace::Record& record) { receive(record); });
-    run::ProcessOptions options{.command = {program, folder_.path()},
-                                .recorder = run::installedPart("libmemlane-record.so"),
-                                .inputPipe = &input_,
-                                .stop = stop};
-    if (settings.device == trace::DeviceKind::Gpu) options.cupti = run::installedPart("libmemlane-cupti.so");
+    run::ProcessOptions options{
+        .command = {program, folder_.path()}, .recorder = run::installedRecorder(), .inputPipe = &input_, .stop = stop};
+    if (settings.device == trace::DeviceKind::Gpu) {
+      options.cupti = run::installedPart("libmemlane-cupti.so");
+      options.environment = gpuEnvironment();
+    }
     if (settings.pitchAlignment != 0) {
       options.environment["MEMLANE_PITCH_ALIGNMENT"] = std::to_string(settings.pitchAlignment);
     }

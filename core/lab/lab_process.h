@@ -7,6 +7,7 @@
 #include "core/lab/lab_trace.h"
 #include "core/lab/mailbox.h"
 #include "core/run/process.h"
+#include "core/run/run.h"
 #include "core/run/temporary_folder.h"
 
 namespace memlane::lab {
@@ -19,6 +20,10 @@ struct Settings {
 
 /// The memlane-lab for that device. Throws RequestError if it is not installed.
 std::filesystem::path labProgram(trace::DeviceKind device);
+/// What leads the GPU's memlane-lab to NVIDIA's libraries, wherever this machine's toolkit is.
+std::map<std::string, std::string> gpuEnvironment();
+/// As run::chooseDevice, but a GPU counts only if those libraries are there: many machines have just a driver.
+trace::DeviceKind deviceFor(run::DeviceChoice choice);
 
 /// One memlane-lab under the recorder. Its one stream of records is cut into a trace for each experiment.
 class LabProcess {

@@ -1,4 +1,14 @@
 memlane_library(ring SOURCES ring.cpp PUBLIC memlane::records)
+
+set(digests "")
+foreach(header ring.h ../trace/calls.h ../trace/program.h ../trace/raw_records.h ../trace/records.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(MD5 ${CMAKE_CURRENT_SOURCE_DIR}/${header} digest)
+  string(APPEND digests ${digest})
+endforeach()
+memlane_library(stamp SOURCES stamp.cpp)
+target_compile_definitions(memlane_stamp PRIVATE MEMLANE_RECORDS_DIGEST="${digests}")
+
 memlane_library(ordering SOURCES ordering.cpp PUBLIC memlane::records)
 
 # The recorder's data structures, which take over nothing in a program and so can be tested in one.
@@ -11,7 +21,8 @@ add_library(memlane_record SHARED
   gpu.cpp guarded.cpp heap_steps.cpp host_access.cpp privacy.cpp recorder.cpp session.cpp signals.cpp sites.cpp steps.cpp
   unwind.cpp unwritten.cpp)
 add_library(memlane::record ALIAS memlane_record)
-target_link_libraries(memlane_record PUBLIC memlane::records PRIVATE memlane::record_parts memlane::ring)
+target_link_libraries(memlane_record PUBLIC memlane::records PRIVATE memlane::record_parts memlane::ring
+  $<LINK_LIBRARY:WHOLE_ARCHIVE,memlane::stamp>)
 set_target_properties(memlane_record PROPERTIES OUTPUT_NAME memlane-record LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(memlane_record memlane_record_parts PROPERTIES CXX_VISIBILITY_PRESET hidden)
 # It brings its own C++ library, so that it fits any program, and binds at once, so that it works on a wrecked stack.

@@ -5,7 +5,7 @@ memlane_library(build
           build/words.cpp project/project.cpp project/recipe.cpp project/watched_build.cpp gpu.cpp installation.cpp
           temporary_folder.cpp
   PUBLIC memlane::process memlane::trace
-  PRIVATE memlane::symbols fmt::fmt PkgConfig::XXHASH)
+  PRIVATE memlane::stamp memlane::symbols fmt::fmt PkgConfig::XXHASH)
 set_property(SOURCE build/toolkit.cpp PROPERTY COMPILE_DEFINITIONS MEMLANE_TOOLKIT_BIN="${CUDAToolkit_BIN_DIR}")
 configure_file(build/registration.h ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/registration.h COPYONLY)
 foreach(file fetch-toolkit fetch_toolkit.py packages.txt)

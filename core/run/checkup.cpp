@@ -50,7 +50,8 @@ std::string troubleRunningOn(DeviceChoice device) try {
 
 Check checkCompiler(const std::optional<Toolkit>& toolkit) {
   if (toolkit) return {"nvcc", true, fmt::format("CUDA {} at {}", toolkit->version(), toolkit->nvcc().string())};
-  return {"nvcc", false, "not in PATH, CUDA_HOME or /usr/local/cuda", "memlane doctor --fetch-nvcc", true};
+  return {"nvcc", false, "none from CUDA 12 or later in PATH, CUDA_HOME or /usr/local/cuda",
+          "memlane doctor --fetch-nvcc", true};
 }
 
 Check checkEmulator() {

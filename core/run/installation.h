@@ -10,6 +10,8 @@ namespace memlane::run {
 std::filesystem::path installedProgram(std::string_view name);
 /// A file in lib/memlane/. Throws RequestError if it is not there.
 std::filesystem::path installedPart(std::string_view name);
+/// Also throws if it comes from another build, as after an upgrade with the window open.
+std::filesystem::path installedRecorder();
 
 /// memlane's folder within the one that an XDG variable names, or else within `usual` in the user's home.
 std::filesystem::path userFolder(const char* variable, std::string_view usual);

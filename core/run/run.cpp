@@ -75,7 +75,7 @@ class Recording {
     } catch (const Stopped&) {
       failure.outcome = trace::Outcome::Interrupted;
     } catch (const BuildError& error) {
-      failure = {.outcome = trace::Outcome::BuildFailed, .reason = error.what() + replacementsFor(error.what())};
+      failure = {.outcome = trace::Outcome::BuildFailed, .reason = error.what() + helpFor(error.what())};
     }
 
     describeBuild(plan.value_or(Plan{}));
@@ -124,7 +124,7 @@ class Recording {
                            .file = program,
                            .folder = folder_,
                            .environment = environment(),
-                           .recorder = installedPart("libmemlane-record.so"),
+                           .recorder = installedRecorder(),
                            .cupti = isEmulated() ? fs::path() : installedPart("libmemlane-cupti.so"),
                            .input = request_->input,
                            .inputPipe = request_->inputPipe,

@@ -94,7 +94,8 @@ TEST_F(CommandLine, WrongUseNamesItsCause) {
   EXPECT_THAT(shell("memlane run program.cu -o program.cu"), isRefused("named like a source"));
   EXPECT_EQ(workspace.read("program.cu"), kProgram);
   EXPECT_THAT(shell("memlane report program.cu"), exitsWith(2));
-  EXPECT_THAT(shell("memlane program.cu"), exitsWith(2));
+  EXPECT_THAT(shell("memlane program.cu"), isRefused("memlane run program.cu"));
+  EXPECT_THAT(shell("memlane run program.cu 100"), isRefused("after --"));
 }
 
 TEST_F(CommandLine, ExplainsItselfAndTheMachine) {

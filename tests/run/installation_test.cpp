@@ -35,6 +35,22 @@ TEST_F(Installed, FindsItsPartsWhereverItIs) {
   EXPECT_EQ(shell("ldd my*/bin/* my*/lib/memlane/*.so | grep -E 'not found|Qt|libcu'"), "");
 }
 
+TEST_F(Installed, SaysWhereTheWindowIs) {
+  EXPECT_THAT(shell("memlane export lesson:deep-copy -o copy.png"), HasSubstr("come with the package memlane"));
+}
+
+TEST_F(Installed, RefusesARecorderFromAnotherBuild) {
+  EXPECT_THAT(shell("sed -i 's/memlane records ./memlane records !/' my*/lib/memlane/libmemlane-record.so\n"
+                    "memlane lab --rows 2 --columns 3 --device emulated"),
+              HasSubstr("comes from another build"));
+}
+
+TEST_F(Installed, PassesOverACompilerThatIsTooOld) {
+  workspace.write("old/bin/nvcc", "#!/bin/sh\nexit 1\n");
+  workspace.write("old/include/cuda_runtime_api.h", "#define CUDART_VERSION  11080\n");
+  EXPECT_THAT(shell("chmod +x old/bin/nvcc; PATH=$PWD/old/bin:$PATH memlane doctor"), HasSubstr("built and ran"));
+}
+
 TEST_F(Installed, CompletesCommandsOptionsAndTheirValues) {
   const auto complete = [&](const std::string& line) {
     return shell("source my*/share/bash-completion/completions/memlane; COMP_WORDS=(" + line +

@@ -4,7 +4,7 @@ namespace memlane::ui {
 
 lab::Lab& Experimenter::labOn(const DeviceWish& wish) {
   if (!lab_ || wish != wish_) {
-    lab_.emplace(lab::Settings{chooseDevice(wish.choice), wish.pitchAlignment});
+    lab_.emplace(lab::Settings{lab::deviceFor(wish.choice), wish.pitchAlignment});
     lab_->keepSpare();
     wish_ = wish;
   }

@@ -5,6 +5,7 @@
 #include <QDir>
 #include <QInputDialog>
 #include <QLabel>
+#include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QRegularExpression>
 #include <QSettings>
@@ -12,6 +13,7 @@
 #include <QToolButton>
 
 #include "core/report/report.h"
+#include "core/run/build/toolkit.h"
 #include "ui/paint/fonts.h"
 #include "ui/window/editor.h"
 #include "ui/window/finding_card.h"
@@ -35,6 +37,10 @@ QBoxLayout* tightColumn(QWidget* owner) {
   layout->setContentsMargins({});
   layout->setSpacing(0);
   return layout;
+}
+
+bool agreesToFetch(QWidget* page) {
+  return QMessageBox::question(page, "Fetch nvcc", qString(run::Toolkit::fetchQuestion())) == QMessageBox::Yes;
 }
 
 /// A source that another one includes is not compiled by itself.
@@ -70,6 +76,7 @@ ProgramPage::ProgramPage(QWidget* parent)
 
   connect(&runner_, &Runner::finished, this, &ProgramPage::showRun);
   connect(&runner_, &Runner::failed, this, &ProgramPage::showFailure);
+  connect(&runner_, &Runner::toolkitFetched, this, [this] { run(); });
   connect(&runner_, &Runner::printed, this, &ProgramPage::print);
   connect(sources_, &SourcePane::notice, this, [this](const QString& text) { print('\n' + text + '\n'); });
   connect(sources_, &SourcePane::edited, this, &ProgramPage::retitle);
@@ -240,6 +247,8 @@ void ProgramPage::run(std::uint64_t fullBlockSize) {
       compiled << (movesAway ? editor->path() : name);
   }
   run::Request request = options_->request(compiled);
+  const bool builds = request.program.empty() || !request.buildCommand.empty();
+  if (builds && !run::Toolkit::find() && agreesToFetch(this)) return runner_.fetchToolkit();
   request.folder = sources_->folder().toStdString() / request.folder;
   request.deviceMemory = deviceMemory_;
   request.fullBlockSize = fullBlockSize;

@@ -1,5 +1,7 @@
 #include "ui/window/runner.h"
 
+#include "core/run/build/command.h"
+#include "core/run/build/toolkit.h"
 #include "core/run/temporary_folder.h"
 #include "core/trace/output_file.h"
 #include "ui/paint/fonts.h"
@@ -61,13 +63,23 @@ void Runner::start(const QString& activity, std::function<Recorded(const std::st
     return [=, this] {
       if (request != request_) return;
       abandon();
-      recording ? Q_EMIT finished(recording) : Q_EMIT failed(failure);
+      if (!failure.isEmpty()) return Q_EMIT failed(failure);
+      recording ? Q_EMIT finished(recording) : Q_EMIT toolkitFetched();
     };
   });
 }
 
 void Runner::open(const std::filesystem::path& trace) {
   start("Opening…", [trace](const std::stop_token&) { return scene::Recording::open(trace); });
+}
+
+void Runner::fetchToolkit() {
+  start("Fetching nvcc…", [](const std::stop_token& stop) {
+    const run::CommandResult result =
+        run::runCommand({.words = run::Toolkit::fetchCommand(), .stopped = [&] { return stop.stop_requested(); }});
+    if (!result.succeeded) throw run::RequestError(result.output + "nvcc could not be fetched.");
+    return nullptr;
+  });
 }
 
 void Runner::run(run::Request request, std::vector<Text> texts) {

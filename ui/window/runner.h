@@ -23,6 +23,8 @@ class Runner : public QObject {
   void open(const std::filesystem::path& trace);
   /// The runner gives `request` its trace, its stop token and its callbacks.
   void run(run::Request request, std::vector<Text> texts = {});
+  /// Gives `toolkitFetched` or `failed`.
+  void fetchToolkit();
   /// What was recorded so far is still shown.
   void stop();
   /// Stops, and gives no result.
@@ -38,6 +40,7 @@ class Runner : public QObject {
   void printed(const QString& text);
   void finished(const std::shared_ptr<const memlane::scene::Recording>& recording);
   void failed(const QString& message);
+  void toolkitFetched();
 
  private:
   using Recorded = std::shared_ptr<const scene::Recording>;

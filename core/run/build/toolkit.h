@@ -13,10 +13,13 @@ class Toolkit {
   explicit Toolkit(const std::filesystem::path& nvcc);
 
   /// Looks in PATH, CUDA_HOME, CUDA_PATH and /usr/local/cuda, then for a fetched one, and for the one that memlane
-  /// was built with.
+  /// was built with. Passes over those before CUDA 12.
   static std::optional<Toolkit> find();
   /// Where `memlane doctor --fetch-nvcc` puts one, under XDG_DATA_HOME.
   static std::filesystem::path fetchFolder();
+  static Words fetchCommand();
+  /// What the user agrees to first.
+  static std::string fetchQuestion();
   /// Throws RequestError if there is none.
   static Toolkit require();
 
