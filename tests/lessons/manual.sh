@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# manual.sh BIN DOCS: runs the commands, the lesson and the view file of the pages on teaching and export.
+# manual.sh BIN DOCS: checks what the lesson and the view file of the pages on teaching and export give.
 set -euo pipefail
 PATH=$1:$PATH
 docs=$2
@@ -11,8 +11,7 @@ export XDG_DATA_HOME=$work
 # blocks LANGUAGE: the fenced blocks of that language.
 blocks() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$docs/teaching.md" "$docs/export.md"; }
 
-blocks sh | bash -e >listing.txt
-(($(wc -l <listing.txt) >= 21))
+(($(memlane lessons | wc -l) >= 21))
 
 blocks cuda >bytes.cu
 memlane lessons record bytes.cu

@@ -1,0 +1,4 @@
+NVCC ?= nvcc
+
+app: main.cu kernels.cu input.cpp
+	$(NVCC) -g -Iinclude -o $@ $^
