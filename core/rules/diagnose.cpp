@@ -135,7 +135,7 @@ class Examiner {
 
   Ledger::Entry enter(const Rule& rule, Claim claim, std::optional<Ledger::Entry> sibling = std::nullopt) {
     claim.finding.rule = rule.name;
-    claim.counts = history_.step(claim.finding.step).as<trace::HostAccess>() == nullptr;
+    claim.counts = claim.counts && history_.step(claim.finding.step).as<trace::HostAccess>() == nullptr;
     claim.addNotes(circumstances(Inquiry(program_, std::min(claim.call, claim.finding.step)), claim.finding));
     return ledger_.enter(std::move(claim), sibling);
   }

@@ -36,7 +36,7 @@ struct Claim {
   std::vector<Harm> causes;
   std::vector<Harm> follows;   ///< if an earlier finding caused one of these, this becomes a note of it
   StepIndex call = kNoStep;    ///< the one that the finding speaks of, if the finding is shown at a later step
-  bool counts = true;          ///< not so for host accesses, which are recorded once a site
+  bool counts = true;          ///< not so for a later sign of a call, or a host access, which is recorded once a site
   bool onlyIfHarmful = false;  ///< the program seems to handle it; reported only if a symptom follows
 };
 

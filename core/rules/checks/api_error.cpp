@@ -23,6 +23,16 @@ void followArguments(Claim& claim, const Inquiry& launch) {
     claim.follows.push_back({Harm::Kind::Contents, {word, 1}});
 }
 
+/// Every call that is given a stream or an event fails if that was never created, or was destroyed.
+void blameHandles(Claim& claim, const Inquiry& inquiry) {
+  for (const std::string_view name : identifiersIn(inquiry.text().whole.text)) {
+    const Block* variable = inquiry.variable(name);
+    if (variable == nullptr) continue;
+    const std::string& type = inquiry.type(replay::innermostElement(inquiry.history(), variable->type)).name;
+    if (type == "cudaEvent_t" || type == "cudaStream_t") claim.blames(variable->range);
+  }
+}
+
 /// The kernel that a sticky error most likely comes from.
 Claim blameKernel(const Inquiry& inquiry) {
   const std::string& status = inquiry.step().result->statusName;
@@ -60,6 +70,7 @@ Verdict onStep(const Inquiry& inquiry) {
               helpFor(inquiry));
   for (const Use& use : inquiry.uses()) claim.concerns(inquiry, use);
   claim.showsVariablesIn(inquiry, inquiry.text().whole);
+  if (status == "cudaErrorInvalidResourceHandle") blameHandles(claim, inquiry);
   claim.follows.push_back({Harm::Kind::Host});
   claim.onlyIfHarmful = inquiry.failureIsHandled();
   return claim;

@@ -81,6 +81,8 @@ Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
   if (Verdict claim = access.stored != nullptr ? shallowCopy(launch, access) : std::nullopt) return claim;
   if (Verdict claim = copiedVirtualObject(launch, access)) return claim;
   const Target& target = access.target;
+  if (target.block != nullptr && !target.block->range.contains(target.address) && !isPageable(target.block->kind))
+    return std::nullopt;
   const bool isVariable = target.block != nullptr && target.holder == nullptr && target.block->variable != nullptr &&
                           launch.type(target.block->type).kind != TypeKind::Array;
   const std::string name = (isVariable && target.text.bare().text.starts_with('&') ? "&" : "") + target.name;

@@ -43,6 +43,11 @@ std::string helpFor(const Inquiry& launch, const KernelAccess& access, std::uint
     return "give the launch the size of its shared array in bytes, as the third value in <<<grid, block, bytes>>>";
   }
   if (fault.range.address < fault.block.address) return "skip or clamp the index at the lower edge, before the access";
+  if (const auto index = (fault.range.address - fault.block.address) / access.elementSize;
+      index <= UINT32_MAX && index > UINT32_MAX - elements && elements <= INT32_MAX) {
+    return fmt::format("the index is {} taken as unsigned, as threadIdx and blockIdx are: skip the lower edge first",
+                       static_cast<std::int32_t>(index));
+  }
   if (fault.memory == MemoryKind::Shared && volume(action.block) > elements) {
     return fmt::format("a block has {} threads for {}: launch smaller blocks, test the index, or make {} larger",
                        volume(action.block), counted(elements, "element"), access.name);
@@ -61,8 +66,22 @@ std::string helpFor(const Inquiry& launch, const KernelAccess& access, std::uint
   return fmt::format("keep the index below {}, or make {} larger", elements, access.target.name);
 }
 
+/// The host has added an offset that takes the pointer clean out of its block.
+Claim startsOutside(const Inquiry& launch, const KernelAccess& access) {
+  const Range block = access.target.block->range;
+  Claim claim(
+      launch, access,
+      fmt::format("{} {} through {}, which points to byte {} of a block of {}", access.who(), verb(access.fault.access),
+                  access.name, static_cast<std::int64_t>(access.target.address - block.address), sized(block.size)),
+      fmt::format("check the offset that is added to {}: it counts elements, not bytes", access.target.name));
+  claim.addNotes(originNotes(launch, access.target));
+  claim.blames(block);
+  return claim;
+}
+
 Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
   const trace::KernelFault& fault = access.fault;
+  if (fault.kind == FaultKind::NoBlock && access.target.block != nullptr) return startsOutside(launch, access);
   if (fault.kind != FaultKind::OutOfBounds) return std::nullopt;
   const std::uint64_t elements = fault.block.size / access.elementSize;
   std::string extent = fmt::format("{} has {}", access.name, counted(elements, "element"));

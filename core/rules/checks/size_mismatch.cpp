@@ -184,6 +184,7 @@ Verdict onKernelFault(const Inquiry& launch, const KernelAccess& access) {
   Claim claim = miscounted(filling, filled, filled.block->range.size, *miscount);
   claim.addNotes({{fails.location, fails.message + ", which nothing has written", fails.step}});
   if (!miscount->shownByText) claim.finding.fix.reset();
+  claim.counts = false;
   claim.follows.push_back({Harm::Kind::Contents, target.block->range});
   return claim;
 }

@@ -34,7 +34,7 @@ void addCause(Claim& claim, const Inquiry& inquiry, const Target& target, std::u
       claim.finding.help =
           "that is as many as one block has threads: give each block its own part, as in blockIdx.x * blockDim.x + "
           "threadIdx.x";
-    } else if (threads >= elements) {
+    } else if (threads >= elements && threads < 4 * elements) {  // about a thread for each element
       claim.finding.help += ": there are threads enough, so check their index, its test, and the grid's shape";
     }
   }
@@ -65,7 +65,7 @@ Verdict onStep(const Inquiry& inquiry) {
   const auto* access = inquiry.as<trace::HostAccess>();
   if (access == nullptr || access->kind != trace::HostAccess::Kind::Unwritten) return std::nullopt;
   const Inquiry download(inquiry.program(), inquiry.history().stepOf(access->cause));
-  if (download.uses().size() != 2) return std::nullopt;
+  if (download.uses().size() != 2 || download.step().failed()) return std::nullopt;
   const Use& source = download.uses().back();
   const auto field = inquiry.moment().fieldAt(access->range.address);
   // A load that spans several members copies a struct, and copying is no use.

@@ -100,11 +100,12 @@ KernelAccess tie(const Inquiry& inquiry, const trace::KernelFault& fault, const 
   if (best == 0) access.target = inquiry.target(fault.kind == FaultKind::NoBlock ? fault.pointer : fault.block.address);
   if (!fault.variable.empty() && fault.kind != FaultKind::Assertion) access.name = access.target.name = fault.variable;
   if (access.name.empty()) access.name = access.target.name;
-  access.hasRows = !fault.variable.empty() && isIndexedTwice(inquiry, fault.location, fault.variable);
 
   const trace::TypeId element = type != 0 ? inquiry.type(type).target : access.target.element;
   const std::uint64_t size = inquiry.type(replay::innermostElement(inquiry.history(), element)).size;
   access.elementSize = std::max({size, fault.range.size, std::uint64_t{1}});
+  access.hasRows = inquiry.type(element).kind == TypeKind::Array ||
+                   (!fault.variable.empty() && isIndexedTwice(inquiry, fault.location, fault.variable));
   return access;
 }
 
@@ -167,7 +168,10 @@ Note KernelAccess::launchNote(const Inquiry& launch) const {
 std::vector<KernelAccess> kernelAccesses(const Inquiry& launch) {
   const replay::Step& step = launch.step();
   if (launch.as<trace::Launch>() == nullptr || step.failed() || (step.effects && step.faults.empty())) return {};
-  const bool seenInto = launch.history().run().checksKernels && (step.effects || !step.faults.empty());
+  // On the emulated device, a launch with neither never ran, as after an earlier kernel's failure.
+  const trace::Run& run = launch.history().run();
+  const bool seenInto =
+      run.checksKernels && (run.device == trace::DeviceKind::Emulated || step.effects || !step.faults.empty());
   if (!seenInto && stickyErrorAfter(launch.history(), launch.index()) == kNoStep) return {};
 
   const std::vector<Argument> arguments = pointerArguments(launch);

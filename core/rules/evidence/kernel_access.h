@@ -16,7 +16,7 @@ struct KernelAccess {
   const Pointer* stored = nullptr;  ///< where the kernel loaded the pointer, if it is not an argument
   std::string name;                 ///< the kernel's own name for it, or else the host's
   std::uint64_t elementSize = 1;
-  bool hasRows = false;      ///< a variable that the line gives several indices, whose dimensions are not known
+  bool hasRows = false;      ///< an array of arrays, so one index would be taken for a row
   trace::Location location;  ///< the kernel's line, or else the launch's
 
   /// "thread 232 of block 3 of kernel applyWind", or "kernel applyWind"

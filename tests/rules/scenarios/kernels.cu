@@ -249,3 +249,46 @@ SCENARIO(indexWithoutItsBlock) {
   printf("%d\n", result[100]);  // finds uninitialized-read: blockIdx.x
   cudaFree(d);
 }
+
+__global__ void addPrevious(int* out, const int* sums) {
+  out[blockIdx.x] = sums[blockIdx.x - 1];  // finds kernel-out-of-bounds: -1 unsigned
+}
+__global__ void countIfAsked(int* count) {
+  if (count != nullptr) *count = 1;
+}
+SCENARIO(launchAfterAFailedKernel) {
+  int *out, *sums;
+  cudaMalloc(&out, 8);
+  cudaMalloc(&sums, 8);
+  cudaMemset(sums, 0, 8);
+  addPrevious<<<2, 1>>>(out, sums);
+  countIfAsked<<<1, 1>>>(nullptr);
+  cudaDeviceSynchronize();
+}
+
+SCENARIO(downloadAfterAFailedKernel) {
+  int host[64], *d;
+  cudaMalloc(&d, sizeof host);
+  setAll<<<1, 64>>>(host);  // finds host-pointer-on-device: host
+  cudaMemcpy(host, d, sizeof host, cudaMemcpyDeviceToHost);
+  for (const int value : host) printf("%d\n", value);
+}
+
+__global__ void clearChunk(int* chunk) { chunk[threadIdx.x] = 0; }  // finds kernel-out-of-bounds: chunk offset
+SCENARIO(offsetOfAnArgumentInBytes) {
+  const int half = 1 << 20;
+  int* d;
+  cudaMalloc(&d, 2 * half * sizeof(int));
+  clearChunk<<<1, 32>>>(d + half * sizeof(int));
+  cudaDeviceSynchronize();
+}
+
+SCENARIO(eventNeverCreated) {
+  cudaEvent_t start, stop = nullptr;
+  float milliseconds;
+  cudaEventCreate(&start);
+  cudaEventRecord(start);
+  cudaEventRecord(stop);  // finds api-error: stop
+  cudaEventSynchronize(stop);
+  cudaEventElapsedTime(&milliseconds, start, stop);
+}
