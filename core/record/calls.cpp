@@ -19,11 +19,6 @@ void endWork(OpenCall& call) {
   if (call.returned) theSession->openCalls.erase(call.id);
 }
 
-bool isWork(const trace::Action& action) {
-  return std::holds_alternative<trace::Copy>(action) || std::holds_alternative<trace::Fill>(action) ||
-         std::holds_alternative<trace::Launch>(action) || std::holds_alternative<trace::LibraryCall>(action);
-}
-
 /// For the actions that do not say so themselves: a Free, and a Launch that stands for a copy of an unknown kind.
 bool isBlocking(std::string_view name) {
   const auto has = [name](std::string_view part) { return name.find(part) != std::string_view::npos; };
@@ -86,7 +81,7 @@ trace::CallId beginCall(std::string_view name, const trace::Action& given, trace
 
   OpenCall call{.action = action, .stream = stream, .site = &currentSite(session), .working = isWork(action)};
   call.waits = isBlocking(name);
-  call.createsStream = name.starts_with("cudaStreamCreate");
+  call.createsStream = name.starts_with("cudaStreamCreate") || name.starts_with("cuStreamCreate");
   std::optional<Capture> capture;
   trace::CallId id = 0;
   {

@@ -63,6 +63,11 @@ struct FootprintOf {
 
 }  // namespace
 
+bool isWork(const trace::Action& action) {
+  return std::holds_alternative<trace::Copy>(action) || std::holds_alternative<trace::Fill>(action) ||
+         std::holds_alternative<trace::Launch>(action) || std::holds_alternative<trace::LibraryCall>(action);
+}
+
 Footprint footprintOf(const trace::Action& action, const CudaBlocks& blocks) {
   return std::visit(FootprintOf{blocks}, action);
 }

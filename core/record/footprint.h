@@ -31,4 +31,7 @@ void forEachWord(Address address, std::span<const std::uint8_t> bytes, const Vis
   }
 }
 
+/// Whether it works on memory, which may go on after its call has returned.
+bool isWork(const trace::Action& action);
+
 }  // namespace memlane::record

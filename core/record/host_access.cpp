@@ -108,7 +108,7 @@ std::vector<HostAccess> findDoubts(Session& session, const HostUse& use) {
   std::vector<HostAccess> doubts;
   if (use.access == Access::Write) session.unwritten.forget(use.range);
   if (auto wrong = judgeMarks(session, use, headOf(use.range))) return {std::move(*wrong)};
-  addPending(session.ordering, use, doubts);
+  if (!thisThread.isDrivers) addPending(session.ordering, use, doubts);
   if (!doubts.empty()) return doubts;
   if (use.isScalar && use.access == Access::Read && session.unwritten.touches(use.range)) {
     // Making sure is slow, and a repeat is only counted.

@@ -108,6 +108,8 @@ struct ThreadStart {
 ThreadStart prepareThread(void* start) {
   const Entry entry;
   const std::unique_ptr<ThreadStart> owned(static_cast<ThreadStart*>(start));
+  const std::string_view library = moduleAt(std::bit_cast<Address>(owned->function)).value_or(Module{}).path;
+  thisThread.isDrivers = library.find("libcuda.so") != std::string_view::npos;
   addSignalStack();
   if (pthread_attr_t attributes; pthread_getattr_np(pthread_self(), &attributes) == 0) {
     void* lowest = nullptr;

@@ -15,6 +15,7 @@ struct ThreadState {
   Range stack;                      ///< as far as it may grow; empty if not known
   sigjmp_buf* faultExit = nullptr;  ///< where a fault leads while the recorder expects one
   bool inArrayOperator = false;     ///< the next malloc or free comes from new[] or delete[]
+  bool isDrivers = false;           ///< it runs host functions, each in its place in a stream
 };
 
 /// Of the initial-exec kind, since any other may call malloc on first use.

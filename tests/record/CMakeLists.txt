@@ -29,7 +29,7 @@ endforeach()
 
 # One library under the names of both the driver and a CUPTI newer than any real one, so that it is preferred to those.
 set(mockToolkit ${CMAKE_CURRENT_BINARY_DIR}/toolkit)
-add_library(record_mock_driver SHARED mock_gpu/mock_driver.cpp)
+add_library(record_mock_driver SHARED mock_gpu/mock_driver.cpp mock_gpu/mock_graphs.cpp mock_gpu/mock_library.cpp)
 set_target_properties(record_mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${mockToolkit}/lib)
 target_include_directories(record_mock_driver PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(record_mock_driver SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS} ${CUPTI_INCLUDE_DIR})
@@ -58,4 +58,5 @@ add_dependencies(recorded_program_test memlane)
 target_compile_definitions(recorded_program_test PRIVATE PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}")
 
 add_test(NAME Gpu.RecordingDisturbsNothing COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/undisturbed.sh $<TARGET_FILE:memlane>)
-set_tests_properties(Gpu.RecordingDisturbsNothing PROPERTIES LABELS record SKIP_RETURN_CODE 77)
+add_test(NAME Gpu.WiderInterfacesAreChecked COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/interfaces.sh $<TARGET_FILE:memlane>)
+set_tests_properties(Gpu.RecordingDisturbsNothing Gpu.WiderInterfacesAreChecked PROPERTIES LABELS record SKIP_RETURN_CODE 77)

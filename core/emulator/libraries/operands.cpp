@@ -35,15 +35,4 @@ void scatter(const layout::Region& region, bool onDevice, std::span<const std::u
   });
 }
 
-layout::Region matrixRegion(const void* start, std::int64_t rows, std::int64_t columns, std::int64_t leading,
-                            std::size_t elementSize) {
-  const auto count = [](std::int64_t value) { return static_cast<std::uint64_t>(std::max(value, 0L)); };
-  return {addressOf(start), count(rows) * elementSize, count(columns), 1, count(leading) * elementSize};
-}
-
-layout::Region vectorRegion(const void* start, std::int64_t count, std::int64_t stride, std::size_t elementSize) {
-  if (std::abs(stride) == 1) return matrixRegion(start, count, 1, 0, elementSize);
-  return matrixRegion(start, 1, count, std::abs(stride), elementSize);
-}
-
 }  // namespace memlane::emulator

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/emulator/libraries/shapes.h"
 #include "core/trace/calls.h"
 
 namespace memlane::emulator {
@@ -72,10 +73,5 @@ struct Scalar {
   /// What a factor of 0 multiplies is not read. For one on the device that is not known yet.
   [[nodiscard]] bool mayBeZero() const { return !known || *known == T{}; }
 };
-
-/// Sizes that are not positive give an empty region.
-layout::Region matrixRegion(const void* start, std::int64_t rows, std::int64_t columns, std::int64_t leading,
-                            std::size_t elementSize);
-layout::Region vectorRegion(const void* start, std::int64_t count, std::int64_t stride, std::size_t elementSize);
 
 }  // namespace memlane::emulator

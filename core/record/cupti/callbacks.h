@@ -24,4 +24,8 @@ struct Function {
 /// Called as `function` starts, and again as it returns.
 void onCallback(const Function& function, const CUpti_CallbackData& data);
 
+/// Around a routine of cuBLAS or cuSOLVER, whose own calls are then no steps. Both need a PrivateScope.
+void beginRoutine(std::string_view name, Request request);
+void endRoutine(int status, std::string statusName);
+
 }  // namespace memlane::record::cupti

@@ -24,6 +24,17 @@ struct Driver {
   CUresult (*waitForStream)(CUstream);
   CUresult (*isCapturing)(CUstream, CUstreamCaptureStatus*);
   CUresult (*download)(void*, CUdeviceptr, std::size_t, CUstream);
+  CUresult (*graphNodes)(CUgraph, CUgraphNode*, std::size_t*);
+  CUresult (*graphEdges)(CUgraph, CUgraphNode*, CUgraphNode*, CUgraphEdgeData*, std::size_t*);
+  CUresult (*nodeType)(CUgraphNode, CUgraphNodeType*);
+  CUresult (*kernelNode)(CUgraphNode, CUDA_KERNEL_NODE_PARAMS*);
+  CUresult (*copyNode)(CUgraphNode, CUDA_MEMCPY3D*);
+  CUresult (*fillNode)(CUgraphNode, CUDA_MEMSET_NODE_PARAMS*);
+  CUresult (*allocationNode)(CUgraphNode, CUDA_MEM_ALLOC_NODE_PARAMS*);
+  CUresult (*releaseNode)(CUgraphNode, CUdeviceptr*);
+  CUresult (*recordNode)(CUgraphNode, CUevent*);
+  CUresult (*waitNode)(CUgraphNode, CUevent*);
+  CUresult (*childGraph)(CUgraphNode, CUgraph*);
   // Each pair takes a CUfunction and a CUkernel, either of which can be launched.
   CUresult (*functionName)(const char**, const void*);
   CUresult (*kernelName)(const char**, const void*);

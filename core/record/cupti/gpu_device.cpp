@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "core/record/cupti/arrays.h"
 #include "core/record/cupti/driver.h"
 
 namespace memlane::record::cupti {
@@ -18,13 +19,13 @@ trace::StreamId threadsOwnStream() {
   return kOwn;
 }
 
+}  // namespace
+
 CUcontext currentContext() {
   CUcontext context = nullptr;
   driver.currentContext(&context);
   return context;
 }
-
-}  // namespace
 
 Stream Stream::from(CUstream handle, CUcontext context, bool perThread) {
   if (handle == nullptr) handle = perThread ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
@@ -34,7 +35,7 @@ Stream Stream::from(CUstream handle, CUcontext context, bool perThread) {
 
 bool GpuDevice::read(Address address, std::span<std::uint8_t> bytes) {
   const std::scoped_lock lock(mutex_);
-  if (!isIdle()) return false;
+  if (Arrays::holds(address) || !isIdle()) return false;
   CUstream& stream = readingStreams_[currentContext()];
   if (stream == nullptr && driver.createStream(&stream, CU_STREAM_NON_BLOCKING) != CUDA_SUCCESS) return false;
   return driver.download(bytes.data(), address, bytes.size(), stream) == CUDA_SUCCESS &&
@@ -73,6 +74,11 @@ void GpuDevice::collect() {
   for (const trace::CallId call : std::exchange(awaited_, {})) completeWork(call);
 }
 
+void GpuDevice::waitedForStream(const Stream& stream) {
+  const std::scoped_lock lock(mutex_);
+  busy_.erase({stream.context, stream.id});
+}
+
 void GpuDevice::destroyingStream(const Stream& stream) {
   const std::scoped_lock lock(mutex_);
   if (!isIdle() && busy_.erase({stream.context, stream.id}) > 0) busy_[{stream.context, std::nullopt}] = nullptr;
@@ -95,7 +101,7 @@ bool GpuDevice::isCapturing(const Stream& stream) const {
 }
 
 bool GpuDevice::isIdle() {
-  if (captures_ > 0) return false;
+  if (captures_ > 0 || suspensions_ > 0) return false;
   std::erase_if(busy_, [](const auto& entry) {
     const auto& [context, id] = entry.first;
     const bool canAsk =
@@ -109,7 +115,7 @@ bool GpuDevice::becomesIdle() {
   const auto start = Clock::now();
   while (!isIdle() && Clock::now() - start < std::min(kLongestWait, patience_)) __builtin_ia32_pause();
   patience_ -= Clock::now() - start;
-  return busy_.empty() && captures_ == 0;
+  return busy_.empty() && captures_ == 0 && suspensions_ == 0;
 }
 
 }  // namespace memlane::record::cupti

@@ -13,6 +13,8 @@
 
 namespace memlane::record::cupti {
 
+CUcontext currentContext();
+
 /// A stream as the driver and as the trace know it.
 struct Stream {
   /// `perThread` is for the calls in which the null stream means the thread's own.
@@ -40,8 +42,14 @@ class GpuDevice : public Device {
   /// Completes the work that has been waited for, if the device is idle.
   void collect();
 
+  /// Once the program has turned to another device, `stream` can no longer be asked.
+  void waitedForStream(const Stream& stream);
   void destroyingStream(const Stream& stream);
   void waitedForDevice(CUcontext context, bool isReset);
+
+  /// Between these, steps are recorded whose work has not even been queued.
+  void suspendReading() { ++suspensions_; }
+  void resumeReading() { --suspensions_; }
 
   void beganCapture() { ++captures_; }
   void endedCapture();
@@ -54,6 +62,7 @@ class GpuDevice : public Device {
 
   std::atomic<bool> introduced_ = false;
   std::atomic<int> captures_ = 0;
+  std::atomic<int> suspensions_ = 0;
   std::recursive_mutex mutex_;
   /// Streams that may have work left. One that can no longer be asked has no id.
   std::map<std::pair<CUcontext, std::optional<trace::StreamId>>, CUstream> busy_;

@@ -7,12 +7,13 @@
 
 #include "core/record/cupti/callbacks.h"
 #include "core/record/cupti/driver.h"
+#include "core/record/cupti/library_hooks.h"
 #include "core/record/recorder.h"
 
 namespace memlane::record::cupti {
 namespace {
 
-constexpr int kOldestMajorVersion = 12;
+constexpr int kOldestDriver = 12040;
 constexpr CUpti_CallbackId kMostCallbacks = 2048;
 
 using Functions = std::array<std::optional<Function>, kMostCallbacks>;
@@ -45,7 +46,7 @@ std::vector<std::string> foldersToSearch() {
 void* openCupti() {
   int driverVersion = 0;
   driver.version(&driverVersion);
-  for (int major = driverVersion / 1000; major >= kOldestMajorVersion; --major) {
+  for (int major = driverVersion / 1000; major >= kOldestDriver / 1000; --major) {
     for (const std::string& folder : foldersToSearch()) {
       if (void* library = dlopen((folder + "libcupti.so." + std::to_string(major)).c_str(), RTLD_NOW)) return library;
     }
@@ -55,7 +56,9 @@ void* openCupti() {
 
 /// Returns why not, if it cannot.
 std::string subscribe() {
-  if (!driver.load()) return "the NVIDIA driver is too old; memlane needs one for CUDA 12.4 or later";
+  if (int version = 0; !driver.load() || driver.version(&version) != CUDA_SUCCESS || version < kOldestDriver) {
+    return "the NVIDIA driver is too old; memlane needs one for CUDA 12.4 or later";
+  }
   void* library = openCupti();
   if (library == nullptr) return "no libcupti was found that suits the driver; set CUDA_HOME to a toolkit that has one";
 #define MEMLANE_CUPTI(function) reinterpret_cast<decltype(&function)>(dlsym(library, #function))
@@ -75,6 +78,7 @@ std::string subscribe() {
       if (functionsOf(domain)[id]) enable(1, subscriber, domain, id);
     }
   }
+  hookLibraryRoutines();
   return "";
 }
 

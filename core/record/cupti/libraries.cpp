@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "core/record/cupti/libraries.h"
 
+#include "core/record/recorder.h"
+
 namespace memlane::record::cupti {
 
 Libraries::Concern Libraries::concernOf(const trace::Action& action) {
@@ -16,6 +18,11 @@ Libraries::Concern Libraries::concernOf(const trace::Action& action) {
   const bool isPrograms = (fill != nullptr && !isOwn(fill->destination.address)) ||
                           (free != nullptr && free->address != 0 && !isOwn(free->address)) ||
                           std::holds_alternative<trace::Launch>(action);
+  if (std::holds_alternative<trace::Launch>(action) && !std::exchange(hasLaunched_, true)) {
+    write(
+        trace::Remark{"Some calls into NVIDIA's libraries were seen only as the kernels that they launch, so the sizes "
+                      "of their operands were not checked."});
+  }
   return isPrograms ? Concern::Program : Concern::Library;
 }
 

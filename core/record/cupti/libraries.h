@@ -25,6 +25,7 @@ class Libraries {
  private:
   std::mutex mutex_;
   CudaBlocks blocks_;
+  bool hasLaunched_ = false;
 };
 
 }  // namespace memlane::record::cupti

@@ -4,11 +4,11 @@
 
 #include <cuda.h>
 
+#include <functional>
 #include <span>
 #include <string_view>
 
-#include "core/record/address.h"
-#include "core/trace/calls.h"
+#include "core/record/footprint.h"
 
 namespace memlane::record::cupti {
 
@@ -22,6 +22,10 @@ enum class Role : std::uint8_t {
   BeginsCapture,  ///< of a graph
   EndsCapture,
   DestroysStream,
+  LaunchesGraph,
+  ReadsGraph,  ///< `runnable` is made from `graph`, or updated to it
+  ChangesGraph,
+  DestroysGraph,
 };
 
 struct KernelArguments {
@@ -39,6 +43,18 @@ struct Request {
   Address symbol = 0;  ///< an argument that may name a __device__ variable
   KernelArguments arguments;
   CUstream stream = nullptr;
+  std::uint64_t pitch = 0;         ///< of a block that has no `pitchAt`
+  CUcontext context = nullptr;     ///< that is reset, unless that is the current one
+  CUgraphExec runnable = nullptr;  ///< unless it is returned at `resultAt`
+  CUgraph graph = nullptr;
+  std::function<void()> onSuccess;
+};
+
+/// One of several steps that a single call comes to.
+struct Part {
+  std::string_view name;
+  trace::Action action;
+  Address block = 0;  ///< that an Allocate gives
 };
 
 struct Translation {
@@ -48,6 +64,11 @@ struct Translation {
 
 std::span<const Translation> runtimeTranslations();
 std::span<const Translation> driverTranslations();
+
+// The nodes of graphs are told in the driver's terms too.
+Request volumeCopy(const CUDA_MEMCPY3D* copy);
+/// Repeats the low `size` bytes of `pattern`.
+Request patternFill(const Region& rows, std::uint32_t pattern, std::uint32_t size);
 
 /// A row of a table. The expression makes a Request from `p`, which is a PARAMETERS_params.
 #define MEMLANE_TRANSLATE(function, parameters, ...)        \
@@ -105,6 +126,30 @@ inline Request order(trace::Order::Kind kind, const void* event = nullptr, Role 
 
 inline Request launch(KernelArguments arguments, trace::Dim3 grid, trace::Dim3 block, std::uint64_t sharedBytes) {
   return {.action = trace::Launch{0, grid, block, sharedBytes}, .role = Role::Launch, .arguments = arguments};
+}
+
+inline Request streamCreation(const void* holder, std::uint64_t flags) {
+  return {.action = trace::OtherCall{{addressOf(holder), flags}}, .resultAt = addressOf(holder)};
+}
+
+/// The parameters of all the calls about an instantiated graph start alike, in the runtime and in the driver.
+template <Role kRole, bool kIsCreated = false>
+Request aboutGraph(const void* parameters) {
+  Request request = only(kRole);
+  if (kIsCreated) {
+    request.resultAt = *static_cast<const Address*>(parameters);
+  } else {
+    request.runnable = *static_cast<const CUgraphExec*>(parameters);
+  }
+  if (kRole == Role::ReadsGraph) request.graph = static_cast<const CUgraph*>(parameters)[1];
+  return request;
+}
+
+inline Request unseenWork(const void* /*parameters*/) { return only(Role::UnseenWork); }
+
+inline bool isReset(const trace::Action& action) {
+  const auto* order = std::get_if<trace::Order>(&action);
+  return order != nullptr && order->kind == trace::Order::Kind::Reset;
 }
 
 inline Request symbolSearch(const void* result, const void* symbol) {

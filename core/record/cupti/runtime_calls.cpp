@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <cupti.h>
 
-#include "core/record/cupti/request.h"
+#include "core/record/cupti/arrays.h"
 
 namespace memlane::record::cupti {
 namespace {
@@ -35,10 +35,52 @@ Region boxIn(const cudaPitchedPtr& memory, cudaPos position, cudaExtent size) {
   return box;
 }
 
-Request copy3D(const cudaMemcpy3DParms* p) {
-  if (p == nullptr || p->srcArray != nullptr || p->dstArray != nullptr) return only(Role::UnseenWork);
-  return {trace::Copy{boxIn(p->dstPtr, p->dstPos, p->extent), boxIn(p->srcPtr, p->srcPos, p->extent),
-                      directionOf(p->kind), 3}};
+/// Where an array takes part, the width and the position in it count its texels.
+template <class P>
+Request copy3D(const P* p, trace::Direction direction) {
+  const void* array = p->dstArray != nullptr ? p->dstArray : p->srcArray;
+  const std::uint64_t unit = array != nullptr ? Arrays::get().texelOf(array) : 1;
+  const cudaExtent size{p->extent.width * unit, p->extent.height, p->extent.depth};
+  const auto side = [&](const void* handle, const cudaPitchedPtr& memory, cudaPos at) {
+    if (handle == nullptr) return std::optional(boxIn(memory, at, size));
+    return Arrays::get().boxIn(handle, {at.x * unit, at.y, at.z}, {size.width, size.height, size.depth});
+  };
+  return boxCopy(side(p->dstArray, p->dstPtr, p->dstPos), side(p->srcArray, p->srcPtr, p->srcPos), direction, 3);
+}
+
+template <class P>
+Request copy3D(const P* p) {
+  if (p == nullptr) return only(Role::IfItFails);
+  if constexpr (requires { p->kind; }) return copy3D(p, directionOf(p->kind));
+  return copy3D(p, trace::Direction::Inferred);
+}
+
+template <class P>
+std::optional<Region> rowsIn(const void* array, const P& p, std::uint64_t x, std::uint64_t y) {
+  return Arrays::get().boxIn(array, {x, y}, {p.width, p.height, 1});
+}
+
+template <class P>
+Request copyToArray(const P& p) {
+  return boxCopy(rowsIn(p.dst, p, p.wOffset, p.hOffset), rowsAt(p.src, p.spitch, p.width, p.height),
+                 directionOf(p.kind), 2);
+}
+
+template <class P>
+Request copyFromArray(const P& p) {
+  return boxCopy(rowsAt(p.dst, p.dpitch, p.width, p.height), rowsIn(p.src, p, p.wOffset, p.hOffset),
+                 directionOf(p.kind), 2);
+}
+
+template <class P>
+std::optional<Region> bytesIn(const void* array, const P& p) {
+  const auto box = Arrays::get().boxIn(array, {p.wOffset, p.hOffset}, {});
+  return box ? std::optional(Region{box->address, p.count}) : std::nullopt;
+}
+
+Request arrayAllocation(const void* holder, const cudaChannelFormatDesc* format, Triple texels) {
+  const bool isPlain = format != nullptr && format->f <= cudaChannelFormatKindFloat;
+  return Arrays::get().allocation(holder, isPlain ? (format->x + format->y + format->z + format->w) / 8 : 0, texels);
 }
 
 template <class P>
@@ -97,6 +139,9 @@ constexpr Translation kTranslations[] = {
     CALL(cudaMallocPitch, v3020, pitchedAllocation(p.devPtr, p.pitch, p.width, p.height)),
     CALL(cudaMalloc3D, v3020, pitchedVolume(p)),
     CALL(cudaHostRegister, v4000, registration(p.ptr, p.size)),
+    CALL(cudaMallocArray, v3020, arrayAllocation(p.array, p.desc, {p.width, p.height})),
+    CALL(cudaMalloc3DArray, v3020, arrayAllocation(p.array, p.desc, {p.extent.width, p.extent.height, p.extent.depth})),
+    CALL(cudaFreeArray, v3020, Arrays::get().release(p.array)),
     CALL(cudaFree, v3020, release(Device, p.devPtr)),
     CALL(cudaFreeAsync, v11020, release(Device, p.devPtr)),
     CALL(cudaFreeHost, v3020, release(Pinned, p.ptr)),
@@ -111,6 +156,17 @@ constexpr Translation kTranslations[] = {
     CALL(cudaMemcpy2DAsync, v3020, copy2D(p)),
     CALL(cudaMemcpy3D, v3020, copy3D(p.p)),
     CALL(cudaMemcpy3DAsync, v3020, copy3D(p.p)),
+    CALL(cudaMemcpy3DPeer, v4000, copy3D(p.p)),
+    CALL(cudaMemcpy3DPeerAsync, v4000, copy3D(p.p)),
+    CALL(cudaMemcpy2DToArray, v3020, copyToArray(p)),
+    CALL(cudaMemcpy2DToArrayAsync, v3020, copyToArray(p)),
+    CALL(cudaMemcpy2DFromArray, v3020, copyFromArray(p)),
+    CALL(cudaMemcpy2DFromArrayAsync, v3020, copyFromArray(p)),
+    CALL(cudaMemcpy2DArrayToArray, v3020,
+         boxCopy(rowsIn(p.dst, p, p.wOffsetDst, p.hOffsetDst), rowsIn(p.src, p, p.wOffsetSrc, p.hOffsetSrc),
+                 directionOf(p.kind), 2)),
+    CALL(cudaMemcpyToArray, v3020, boxCopy(bytesIn(p.dst, p), bytesAt(p.src, p.count), directionOf(p.kind), 1)),
+    CALL(cudaMemcpyFromArray, v3020, boxCopy(bytesAt(p.dst, p.count), bytesIn(p.src, p), directionOf(p.kind), 1)),
     CALL(cudaMemcpyToSymbol, v3020, copyToSymbol(p)),
     CALL(cudaMemcpyToSymbolAsync, v3020, copyToSymbol(p)),
     CALL(cudaMemcpyFromSymbol, v3020, copyFromSymbol(p)),
@@ -121,12 +177,15 @@ constexpr Translation kTranslations[] = {
     CALL(cudaMemset2DAsync, v3020, fill(p)),
     CALL(cudaMemset3D, v3020, fill(p)),
     CALL(cudaMemset3DAsync, v3020, fill(p)),
+    // Another process may write a block that is exported.
+    {"cudaIpcGetMemHandle", unseenWork},
+    {"cudaMemPoolExportPointer", unseenWork},
 
     CALL(cudaLaunchKernel, v7000, plainLaunch(p)),
     MEMLANE_TRANSLATE("__cudaLaunchKernel", cudaLaunchKernel_v7000_params, plainLaunch(p)),  // <<<>>> since CUDA 13
     CALL(cudaLaunchCooperativeKernel, v9000, plainLaunch(p)),
     CALL(cudaLaunchKernelExC, v11060, configuredLaunch(p)),
-    CALL(cudaGraphLaunch, v10000, only(Role::UnseenWork)),
+    CALL(cudaGraphLaunch, v10000, aboutGraph<Role::LaunchesGraph>(&p)),
     CALL(cudaStreamBeginCapture, v10000, only(Role::BeginsCapture)),
     {"cudaStreamBeginCaptureToGraph", [](const void*) { return only(Role::BeginsCapture); }},
     CALL(cudaStreamEndCapture, v10000, only(Role::EndsCapture)),
@@ -135,6 +194,9 @@ constexpr Translation kTranslations[] = {
     {"cudaThreadSynchronize", [](const void*) { return order(WaitForDevice); }},
     {"cudaDeviceReset", [](const void*) { return order(Reset); }},
     {"cudaThreadExit", [](const void*) { return order(Reset); }},
+    CALL(cudaStreamCreate, v3020, streamCreation(p.pStream, 0)),
+    CALL(cudaStreamCreateWithFlags, v5000, streamCreation(p.pStream, p.flags)),
+    CALL(cudaStreamCreateWithPriority, v5050, streamCreation(p.pStream, p.flags)),
     CALL(cudaStreamSynchronize, v3020, order(WaitForStream)),
     CALL(cudaStreamQuery, v3020, order(WaitForStream, nullptr, Role::Query)),
     CALL(cudaStreamWaitEvent, v3020, order(StreamWaitsForEvent, p.event)),

@@ -68,7 +68,12 @@ Verdict onStep(const Inquiry& inquiry) {
                                    (inquiry.outlivedBlock(*use.holder) != nullptr ||
                                     (use.freed->range.contains(use.region.span()) && isHost(use.freed->kind) &&
                                      inquiry.history().run().checksHostAccesses));
-    if (inquiry.step().succeeded() && !surelyTheOldBlock) continue;
+    // Nothing refuses a freed block to a library's kernel or to a graph's node.
+    const bool goesUnchecked = inquiry.as<trace::LibraryCall>() != nullptr ||
+                               inquiry.code().mentions(inquiry.location().line, "cudaGraphLaunch");
+    const bool isFreedOperand =
+        goesUnchecked && !isPageable(use.freed->kind) && use.freed->range.contains(use.region.span());
+    if (inquiry.step().succeeded() && !surelyTheOldBlock && !isFreedOperand) continue;
     Claim claim(inquiry,
                 fmt::format("the {} of {}, {}, points to a block that was already freed", use.role, inquiry.callName(),
                             use.name),

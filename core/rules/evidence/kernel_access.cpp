@@ -21,9 +21,23 @@ struct Argument {
   Snippet text;
 };
 
+/// Where no types are known, as for a library's kernel, only a word that is the very start of a block passes for one.
+std::vector<Argument> untypedPointerArguments(const Inquiry& inquiry) {
+  std::vector<Argument> found;
+  for (const Address word : replay::wordsOf(*inquiry.as<trace::Launch>())) {
+    const Target target = inquiry.target(word);
+    const bool isBuffer =
+        target.block != nullptr && target.block->range.address == word &&
+        (target.block->variable == nullptr || inquiry.type(target.block->type).kind == TypeKind::Array);
+    if (isBuffer || (target.freed != nullptr && target.freed->range.address == word)) found.push_back({word});
+  }
+  return found;
+}
+
 std::vector<Argument> pointerArguments(const Inquiry& inquiry) {
   const trace::Launch& launch = *inquiry.as<trace::Launch>();
   const auto& parameters = inquiry.history().kernel(launch.kernel).parameters;
+  if (parameters.empty()) return untypedPointerArguments(inquiry);
   std::vector<Argument> found;
   for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
     const trace::Bytes& bytes = launch.arguments[index];

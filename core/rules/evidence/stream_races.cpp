@@ -80,7 +80,7 @@ std::optional<StreamRace> raceOf(const History& history, record::Ordering& order
 }
 
 void noteNewStream(const Step& step, const trace::OtherCall& call, record::Ordering& ordering) {
-  if (!step.call.name.starts_with("cudaStreamCreate")) return;
+  if (!step.call.name.starts_with("cudaStreamCreate") && !step.call.name.starts_with("cuStreamCreate")) return;
   ordering.setNonBlocking(step.result->address, call.arguments.size() > 1 && call.arguments[1] == kNonBlockingFlag);
 }
 
@@ -95,13 +95,16 @@ bool usesStreams(const History& history) {
 
 std::map<StepIndex, StreamRace> findStreamRaces(const History& history) {
   std::map<StepIndex, StreamRace> races;
-  if (history.run().device != trace::DeviceKind::Emulated || !usesStreams(history)) return races;
+  const bool isFromSource = history.run().device == trace::DeviceKind::Emulated || history.run().checksHostAccesses;
+  if (!isFromSource || !usesStreams(history)) return races;
 
   record::Ordering ordering;
   for (StepIndex index = 0; index < history.stepCount(); ++index) {
     const Step& step = history.step(index);
     if (!step.succeeded()) continue;
-    if (const auto* order = step.as<trace::Order>()) {
+    if (history.run().device == trace::DeviceKind::Gpu && !history.stack(index).library.empty()) {
+      ordering.waitForDevice();  // a library's own waits are not in the trace
+    } else if (const auto* order = step.as<trace::Order>()) {
       ordering.apply(index + 1, step.call.stream, *order);
     } else if (const auto* free = step.as<trace::Free>()) {
       if (free->kind != trace::MemoryKind::Heap) ordering.waitForDevice();

@@ -20,6 +20,12 @@ constexpr std::array kFunctions{
     "cudaStreamBeginCapture_v10000",
     "cudaStreamEndCapture_v10000",
     "cudaGraphLaunch_v10000",
+    "cudaGraphInstantiate_v12000",
+    "cudaGraphExecKernelNodeSetParams_v10010",
+    "cudaMallocArray_v3020",
+    "cudaMemcpy2DToArray_v3020",
+    "cudaFreeArray_v3020",
+    "cudaDeviceReset_v3020",
     "cuMemAlloc_v2",
     "cuLaunchKernel",
 };
@@ -30,16 +36,9 @@ CUpti_CallbackDomain domainOf(std::string_view function) {
 
 CUpti_CallbackFunc subscriber = nullptr;
 std::set<CUpti_CallbackId> enabled;
-auto* const kContext = reinterpret_cast<CUcontext>(&driver);
 
 CUresult disturb(bool disturbs) {
   driver.disturbances += disturbs ? 1 : 0;
-  return CUDA_SUCCESS;
-}
-
-template <class T, class Value>
-CUresult answer(T* out, Value value) {
-  *out = value;
   return CUDA_SUCCESS;
 }
 
@@ -49,7 +48,7 @@ Driver driver;
 
 void call(std::string_view function, const void* parameters, const std::function<void()>& work, int status) {
   const auto id = static_cast<CUpti_CallbackId>(std::ranges::find(kFunctions, function) - kFunctions.begin());
-  CUpti_CallbackData data{.functionParams = parameters, .functionReturnValue = &status, .context = kContext};
+  CUpti_CallbackData data{.functionParams = parameters, .functionReturnValue = &status, .context = driver.context};
   const auto report = [&](CUpti_ApiCallbackSite site) {
     data.callbackSite = site;
     if (enabled.contains(id)) subscriber(nullptr, domainOf(function), id, &data);
@@ -80,9 +79,9 @@ CUptiResult cuptiEnableCallback(std::uint32_t /*on*/, CUpti_SubscriberHandle /*h
   return CUPTI_SUCCESS;
 }
 
-CUresult cuDriverGetVersion(int* version) { return answer(version, 99000); }
+CUresult cuDriverGetVersion(int* version) { return answer(version, driver.version); }
 CUresult cuGetErrorName(CUresult /*error*/, const char** name) { return answer(name, "CUDA_ERROR_MOCK"); }
-CUresult cuCtxGetCurrent(CUcontext* context) { return answer(context, kContext); }
+CUresult cuCtxGetCurrent(CUcontext* context) { return answer(context, driver.context); }
 CUresult cuCtxGetDevice(CUdevice* device) { return answer(device, 0); }
 CUresult cuDeviceGetName(char* name, int /*size*/, CUdevice /*device*/) { return answer(name, 'M'); }
 CUresult cuDeviceTotalMem(std::size_t* size, CUdevice /*device*/) { return answer(size, 4096); }
