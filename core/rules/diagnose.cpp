@@ -50,7 +50,10 @@ class Examiner {
     for (StepIndex step = 0; step < history_.stepCount(); ++step) examine(step);
     for (const Rule* rule : rulesInOrder()) {
       if (rule->atEnd == nullptr) continue;
-      for (Claim& claim : rule->atEnd(program_)) enter(*rule, std::move(claim));
+      for (Claim& claim : rule->atEnd(program_)) {
+        const Inquiry inquiry(program_, claim.finding.step);
+        enter(*rule, std::move(claim), inquiry);
+      }
     }
     return std::move(ledger_).findings();
   }
@@ -114,7 +117,7 @@ class Examiner {
     if (inquiry.as<trace::Crash>() != nullptr && unfinished_) return std::nullopt;
     for (const Rule* rule : rulesInOrder()) {
       if (Verdict claim = rule->onStep != nullptr ? rule->onStep(inquiry) : std::nullopt) {
-        return enter(*rule, std::move(*claim));
+        return enter(*rule, std::move(*claim), inquiry);
       }
     }
     return std::nullopt;
@@ -125,7 +128,7 @@ class Examiner {
       for (const Rule* rule : rulesInOrder()) {
         Verdict claim = rule->onKernelFault != nullptr ? rule->onKernelFault(launch, access) : std::nullopt;
         if (!claim) continue;
-        stickyCause_ = entry = enter(*rule, std::move(*claim), entry);
+        stickyCause_ = entry = enter(*rule, std::move(*claim), launch, entry);
         for (const Harm& harm : harmDoneBy(history_, launch.index())) ledger_.addHarm(*entry, harm);
         break;
       }
@@ -133,10 +136,13 @@ class Examiner {
     if (entry && !stickyCause_ && stickyErrorAfter(history_, launch.index()) != kNoStep) stickyCause_ = entry;
   }
 
-  Ledger::Entry enter(const Rule& rule, Claim claim, std::optional<Ledger::Entry> sibling = std::nullopt) {
+  /// A claim may blame an earlier step than the one `examined`.
+  Ledger::Entry enter(const Rule& rule, Claim claim, const Inquiry& examined,
+                      std::optional<Ledger::Entry> sibling = std::nullopt) {
     claim.finding.rule = rule.name;
     claim.counts = claim.counts && history_.step(claim.finding.step).as<trace::HostAccess>() == nullptr;
-    claim.addNotes(circumstances(Inquiry(program_, std::min(claim.call, claim.finding.step)), claim.finding));
+    const Inquiry blamed(program_, std::min(claim.call, claim.finding.step));
+    claim.addNotes(circumstances(blamed.index() == examined.index() ? examined : blamed, claim.finding));
     return ledger_.enter(std::move(claim), sibling);
   }
 
