@@ -8,6 +8,8 @@ namespace {
 
 /// Past this, the rows of a strided write are taken as one range. That can only make less known, never more.
 constexpr std::uint64_t kMostRows = 1 << 16;
+/// More than a run records of one block. A damaged trace can claim any amount, by naming one chunk again and again.
+constexpr std::uint64_t kMostRecorded = 128 << 20;
 
 /// The parts of `region`'s rows that lie in `range`.
 std::vector<Range> rowsWithin(const Region& region, Range range) {
@@ -183,7 +185,11 @@ std::vector<Range> History::recorded(Range range, When when) const {
     }
   }
   index_->deviceSnapshots.visit(range, when, [&](Range part, auto) { parts.push_back(part.intersection(range)); });
-  return joined(std::move(parts));
+  parts = joined(std::move(parts));
+  std::uint64_t left = kMostRecorded;
+  for (Range& part : parts) left -= (part.size = std::min(part.size, left));
+  std::erase_if(parts, [](Range part) { return part.size == 0; });
+  return parts;
 }
 
 std::optional<std::uint64_t> History::word(Address address, When when) const {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/replay/builtin_types.h"
+#include "core/replay/record_repair.h"
 
 namespace memlane::replay {
 namespace {
@@ -162,9 +163,10 @@ class History::Index::Builder {
 
   void open(const trace::Allocate& request, const trace::Result& result, StepIndex at, When when) {
     if (result.address == 0 || request.kind == MemoryKind::Registered) return;
-    const std::uint64_t pitch = request.pitched ? result.pitch : request.width;
+    const std::uint64_t pitch = std::max(request.pitched ? result.pitch : 0, request.width);
     const Region rows{result.address, request.width, request.height, request.depth, pitch, pitch * request.height};
     const Range range{result.address, Region{0, pitch, request.height, request.depth}.byteCount()};
+    if (!canExist(range)) return;
     // A library may have freed an earlier block here unseen.
     for (auto stale = live_.lower_bound(range.address); stale != live_.end() && range.contains(stale->first);) {
       stale = close(stale, kNoStep, when);
@@ -217,7 +219,7 @@ void History::Index::build() {
   reader.readRecords([&](trace::Record&& record) {
     const auto add = [&]<class Held>(Held&& held) {
       budget.take((kLiesInStep<Held> ? 0 : sizeof held) + MemoryBudget::heldBy(held));
-      builder.add(std::forward<Held>(held));
+      if (repair(held)) builder.add(std::forward<Held>(held));
     };
     std::visit(add, std::move(record));
   });

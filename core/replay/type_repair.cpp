@@ -63,14 +63,13 @@ std::vector<TypeId> targetOf(const Type& type) { return {type.target}; }
 }  // namespace
 
 void repairTypes(TypesById& types) {
-  types.erase(0);
   for (auto& entry : types) {
     Type& type = entry.second;
     if (!hasItsSize(types, type)) makeOpaque(type);
     if (type.kind != TypeKind::Pointer && type.kind != TypeKind::Array) type.target = 0;
     const bool hasMembers = type.kind == TypeKind::Struct || type.kind == TypeKind::Union;
     std::erase_if(type.members, [&](const trace::Member& member) {
-      return !hasMembers || member.offset > type.size || sizeOf(types, member.type) > type.size;
+      return !hasMembers || member.offset > type.size || sizeOf(types, member.type) > type.size - member.offset;
     });
   }
   limitNesting(types, heldBy);

@@ -6,6 +6,9 @@
 namespace memlane::scene {
 namespace {
 
+/// In bytes: wider than any picture, so that there is no need to measure more.
+constexpr std::size_t kLongestLine = 2048;
+
 bool continuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80U; }
 
 /// The most whole characters of `text` that fit with `suffix`; at least one.
@@ -58,7 +61,7 @@ Label Measurer::label(Point at, std::string_view text, Font font, Tone tone, Ali
 }
 
 std::string Measurer::elide(std::string_view text, Font font, double room) const {
-  if (width(text, font) <= room) return std::string(text);
+  if (text.size() <= kLongestLine && width(text, font) <= room) return std::string(text);
   return std::string(text.substr(0, fittingLength(*this, text, "…", font, room))).append("…");
 }
 
@@ -68,7 +71,7 @@ std::vector<std::string> Measurer::wrap(std::string_view text, Font font, double
     std::size_t length = 0;
     while (length < text.size()) {
       const std::size_t next = std::min(text.find(' ', length + 1), text.size());
-      if (width(text.substr(0, next), font) > room) break;
+      if (next > kLongestLine || width(text.substr(0, next), font) > room) break;
       length = next;
     }
     if (length == 0) length = fittingLength(*this, text, "", font, room);

@@ -12,6 +12,7 @@ inline constexpr std::uint32_t kLargestChunkFrame = 64 << 10;
 /// In the lists of one frame, or of one lesson file. A byte can stand for an entry a hundred times its size.
 inline constexpr std::uint64_t kMostListEntries = 1 << 21;
 inline constexpr std::size_t kMostSources = 1 << 13;
+inline constexpr std::size_t kLongestName = 1024;
 inline constexpr int kDeepestType = 64;
 /// Members at every level, with an array's element counted once.
 inline constexpr std::uint64_t kMostPartsOfType = 1 << 16;

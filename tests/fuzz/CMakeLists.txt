@@ -2,6 +2,9 @@ memlane_library(fuzzing SOURCES tour.cpp trace_parts.cpp
   PUBLIC memlane::scene memlane::trace
   PRIVATE memlane::figure memlane::report PkgConfig::ZSTD)
 
+memlane_test(nonsense SOURCES nonsense_test.cpp LINK memlane::fuzzing PROPERTIES TIMEOUT 300)
+target_compile_definitions(nonsense_test PRIVATE RELEASED_TRACE="${PROJECT_SOURCE_DIR}/tests/trace/released/version-1.mlane")
+
 # fuzzer(NAME SOURCE LIBRARY): the libFuzzer program NAME_fuzzer, which tests/fuzz/run runs. Without the sanitizers it is
 # only listed, for the lint.
 function(fuzzer name source library)

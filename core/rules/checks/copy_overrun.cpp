@@ -8,7 +8,7 @@ namespace {
 bool offsetIsScaledTwice(const Inquiry& inquiry, const Use& use) {
   const std::uint64_t size = inquiry.type(use.element).size;
   const std::uint64_t offset = use.address - use.block->range.address;
-  return size > 1 && offset > 0 && offset % (size * use.region.width) == 0 &&
+  return size > 1 && offset > 0 && offset % size == 0 && offset / size % use.region.width == 0 &&
          (offset / size) + use.region.width <= use.block->range.size;
 }
 

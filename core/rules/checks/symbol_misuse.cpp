@@ -119,7 +119,7 @@ Verdict hostAssignedStandIn(const Inquiry& inquiry) {
     if (!symbol.symbol) break;
     const Range standIn{symbol.symbol->hostAddress, std::min(symbol.range.size, kBytesLookedAt)};
     const Block* variable = inquiry.moment().blockAt(standIn.address);
-    if (symbol.kind == MemoryKind::Managed || variable == nullptr) continue;
+    if (symbol.kind == MemoryKind::Managed || variable == nullptr || variable->variable == nullptr) continue;
     if (lastWriter(inquiry, symbol.range) != kNoStep || lastWriter(inquiry, standIn) != kNoStep) continue;
     const trace::Bytes now = inquiry.history().read(standIn, before(inquiry.index())).bytes;
     const replay::Contents atFirst = inquiry.history().read(standIn, before(0));
