@@ -25,6 +25,9 @@ target_link_libraries(memlane_record PUBLIC memlane::records PRIVATE memlane::re
   $<LINK_LIBRARY:WHOLE_ARCHIVE,memlane::stamp>)
 set_target_properties(memlane_record PROPERTIES OUTPUT_NAME memlane-record LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(memlane_record memlane_record_parts PROPERTIES CXX_VISIBILITY_PRESET hidden)
+# Moving a Range through a vector register stalls the processor, in code that runs for each malloc and free.
+set_property(SOURCE allocator.cpp heap_steps.cpp heap_table.cpp host_access.cpp
+  PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 # It brings its own C++ library, so that it fits any program, and binds at once, so that it works on a wrecked stack.
 target_link_options(memlane_record PRIVATE -static-libstdc++
   LINKER:--as-needed,--gc-sections,--no-undefined,--exclude-libs=ALL,-z,now

@@ -45,8 +45,11 @@ class Supervisor {
   }
 
   ProcessResult run() {
+    // With no terminal to share, it need not be in memlane's group, where a signal to its own would end the window.
+    const bool isApart = input_ != nullptr && options_.onOutput;
     record::Child child({options_.command, recordingEnvironment(), options_.folder,
-                         input_ != nullptr ? input_->readEnd() : -1, output_.writeEnd.number(), options_.file});
+                         input_ != nullptr ? input_->readEnd() : -1, output_.writeEnd.number(), options_.file,
+                         isApart});
     output_.writeEnd.close();
     while (!child.status()) {
       if (!exchange()) pause();

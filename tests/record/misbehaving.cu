@@ -103,6 +103,7 @@ int main(int, char** words) {
       {"stack", smashStack},
       {"heap", smashHeap},
       {"killed", [] { raise(SIGKILL); }},
+      {"kills-its-group", [] { kill(0, SIGKILL); }},
       {"closes-all", [] { closefrom(0), cudaMemset(block, 0, 4); }},
       {"exec", [] { execlp("true", "true", nullptr); }},
       {"daemon", leaveDaemon},

@@ -1,4 +1,4 @@
-// The program shares memlane's process group so that it can use the terminal. What marks its processes is that they
+// The program may share memlane's process group so that it can use the terminal. What marks its processes is that they
 // have mapped the run's shared memory.
 #pragma once
 
