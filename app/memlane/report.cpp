@@ -1,5 +1,6 @@
 #include "core/report/report.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <iostream>
@@ -55,9 +56,27 @@ class Reporter {
   std::set<int> statuses_;
 };
 
+/// The part of the report on one process, which stands for all that would have the same.
+struct Section {
+  std::string heading;
+  std::string text;
+  std::vector<std::string> alike;
+};
+
 std::string headingOf(const ProcessTrace& trace) {
-  return report::printable("memlane: " + trace.process + (trace.program.empty() ? "" : " (" + trace.program + ")") +
-                           (trace.isKept ? ", in " + trace.path.string() : ""));
+  if (trace.process.empty()) return "";
+  return report::printable(fmt::format("memlane: {}{}{}:\n", trace.process,
+                                       trace.program.empty() ? "" : " (" + trace.program + ")",
+                                       trace.isKept ? ", in " + trace.path.string() : ""));
+}
+
+std::string alikeText(std::span<const std::string> processes) {
+  constexpr std::size_t kMostNamed = 8;
+  if (processes.empty()) return "";
+  const auto named = processes.first(std::min(processes.size(), kMostNamed));
+  const std::size_t rest = processes.size() - named.size();
+  return fmt::format("memlane: The same holds for {}{}.\n", fmt::join(named, ", "),
+                     rest > 0 ? fmt::format(" and {} more", rest) : "");
 }
 
 }  // namespace
@@ -68,15 +87,17 @@ int report(const std::filesystem::path& trace, const ReportOptions& options) {
 
 int report(const std::vector<ProcessTrace>& traces, const ReportOptions& options) {
   Reporter reporter(options);
-  std::map<std::string, std::string> firstWithText;
+  std::vector<Section> sections;
   for (const ProcessTrace& trace : traces) {
-    const auto [first, isNew] = firstWithText.try_emplace(reporter.examine(trace), trace.process);
-    if (!isNew) {
-      std::cerr << headingOf(trace) + ": the same as " + first->second + ".\n";
+    std::string text = reporter.examine(trace);
+    if (const auto same = std::ranges::find(sections, text, &Section::text); same != sections.end()) {
+      same->alike.push_back(trace.process);
     } else {
-      std::cerr << (trace.process.empty() ? "" : headingOf(trace) + ":\n") + first->first;
+      sections.push_back({headingOf(trace), std::move(text)});
     }
   }
+  // Each in one write, since other ranks may be reporting too.
+  for (const Section& section : sections) std::cerr << section.heading + section.text + alikeText(section.alike);
   return reporter.finish();
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <csignal>
 #include <utility>
 
 #include "app/memlane/commands.h"
@@ -113,13 +114,15 @@ fs::path namelessFile() {
 int run(RunOptions options) {
   const fs::path firstInput = readInputs(options);
   if (options.request.program.empty() || !options.request.buildCommand.empty()) offerNvcc();
-  const std::uint32_t rank = record::rankInEnvironment();
-  if (rank != 0) nameAfterRank(options, rank);
-  RunTraces traces(options.request.trace, firstInput.stem(), rank);
+  const auto rank = record::rankInEnvironment();
+  if (rank && *rank != 0) nameAfterRank(options, *rank);
+  RunTraces traces(options.request.trace, firstInput.stem(), rank.value_or(0));
   options.request.trace = traces.mainPath();
   options.request.traceFor = [&](const run::Process& process) { return traces.add(process); };
   recordWithStatus(options.request);
   if (reportsToTerminal()) std::fputc('\n', stderr);  // the program may have left a line open
+  // A launcher tells all ranks to end as soon as one has found an error, and their reports are still wanted.
+  if (rank && !options.open) std::signal(SIGTERM, SIG_IGN);
   const int status = report(traces.inOrder(), options.report);
   if (options.open && !run::InterruptCatcher::askedToEnd()) showInWindow(traces.mainPath());
   return status;

@@ -47,7 +47,7 @@ class Channel {
   std::string path_;
   RunHeader* run_;
   std::string name_ = program_invocation_name;
-  std::uint32_t rank_ = rankInEnvironment();
+  std::uint32_t rank_ = rankInEnvironment().value_or(0);
   std::span<std::uint8_t> memory_;
   std::optional<RingWriter> writer_;
   std::atomic<Role> role_ = Role::Undecided;

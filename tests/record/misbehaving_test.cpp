@@ -124,7 +124,7 @@ TEST_F(Misbehaving, EachProcessThatUsesCudaHasATraceAndOneReportCoversAll) {
   const std::string output = workspace.shell(fmt::format("{} --json out.json --sarif out.sarif -- fork-before", kRun));
   EXPECT_THAT(output, AllOf(HasSubstr("memlane: process 1, in run.mlane:\nmemlane: No mistake"),
                             HasSubstr("memlane: process 2 (./misbehaving), in run.2.mlane:\nmisbehaving.cu:24: error"),
-                            HasSubstr("in run.3.mlane: the same as process 1.\n"), EndsWith("status 1\n")));
+                            HasSubstr("memlane: The same holds for process 3.\n"), EndsWith("status 1\n")));
   EXPECT_THAT(reportOn("run.2.mlane"), HasSubstr("[copy-overrun]"));
   EXPECT_THAT(leftovers(), UnorderedElementsAre("run.mlane", "run.2.mlane", "run.3.mlane", "out.json", "out.sarif"));
   EXPECT_EQ(workspace.shell("jq -c '[.findings[] | [.process, .rule]], [.processes[].trace]' out.json; jq '.runs | "

@@ -253,6 +253,25 @@ TEST_F(Window, RunsOnlyWhenAskedShowsErrorsAtTheirLinesAndStops) {
   EXPECT_THAT(contentsOf(folder / "a b.cu"), HasSubstr("fflush(stdout);\n"));
 }
 
+TEST_F(Window, OutlivesProgramsThatMisbehave) {
+  open(folder.write("misbehaving.cu", contentsOf(std::filesystem::path(CASES) / "../record/misbehaving.cu")));
+  for (const std::string way :
+       {"crash", "abort", "thread-exit", "input", "handler", "stack", "heap", "killed", "kills-its-group", "daemon",
+        "fork-after", "flood", "endless-calls", "ignores-signals"}) {
+    const auto earlier = cursor().recording();
+    std::filesystem::remove(folder / "started");
+    window->findChild<QLineEdit*>("Arguments")->setText(way.c_str());
+    click("Run");
+    if (way == "flood" || way == "endless-calls" || way == "ignores-signals") {
+      ASSERT_TRUE(eventually([&] { return exists(folder / "started"); })) << way;
+      click("Stop");
+    }
+    settle();
+    ASSERT_NE(cursor().recording(), earlier) << way;
+    EXPECT_EQ(cursor().recording()->diagnosis.findings.at(0).rule, "copy-overrun") << way;
+  }
+}
+
 TEST_F(Window, NoticesAChangeOnDiskAndNeverLosesEdits) {
   const std::filesystem::path path = folder.write("a.cu", "// caf\xe9\r\n");
   open(path);
