@@ -52,21 +52,22 @@ std::int64_t valueOfIndex(const TypeDescription& type, std::uint64_t bits) {
 extern "C" {
 
 // Optimised code calls those named "report" instead, and only once it has found a mark in the shadow.
-#define MEMLANE_HOOKS(kind, access)                                                                       \
-  MEMLANE_HOOK(kind, 1, access)                                                                           \
-  MEMLANE_HOOK(kind, 2, access)                                                                           \
-  MEMLANE_HOOK(kind, 4, access)                                                                           \
-  MEMLANE_HOOK(kind, 8, access)                                                                           \
-      MEMLANE_HOOK(kind, 16, access) void __asan_##kind##N_noabort(const void* start, std::size_t size) { \
-    checkBulk(start, size, access);                                                                       \
-  }                                                                                                       \
-  void __asan_report_##kind##_n_noabort(const void* start, std::size_t size) { checkBulk(start, size, access); }
-#define MEMLANE_HOOK(kind, size, access)                                                \
-  void __asan_##kind##size##_noabort(Address address) { check(address, size, access); } \
-  void __asan_report_##kind##size##_noabort(Address address) { check(address, size, access); }
+#define MEMLANE_HOOKS(size)                                                                        \
+  void __asan_load##size##_noabort(Address address) { check(address, size, Access::Read); }        \
+  void __asan_store##size##_noabort(Address address) { check(address, size, Access::Write); }      \
+  void __asan_report_load##size##_noabort(Address address) { check(address, size, Access::Read); } \
+  void __asan_report_store##size##_noabort(Address address) { check(address, size, Access::Write); }
 
-MEMLANE_HOOKS(load, Access::Read)
-MEMLANE_HOOKS(store, Access::Write)
+MEMLANE_HOOKS(1)
+MEMLANE_HOOKS(2)
+MEMLANE_HOOKS(4)
+MEMLANE_HOOKS(8)
+MEMLANE_HOOKS(16)
+
+void __asan_loadN_noabort(const void* start, std::size_t size) { checkBulk(start, size, Access::Read); }
+void __asan_storeN_noabort(const void* start, std::size_t size) { checkBulk(start, size, Access::Write); }
+void __asan_report_load_n_noabort(const void* start, std::size_t size) { checkBulk(start, size, Access::Read); }
+void __asan_report_store_n_noabort(const void* start, std::size_t size) { checkBulk(start, size, Access::Write); }
 
 // The compiler calls these for the sake of red zones, of which there are none.
 void __asan_handle_no_return() {}

@@ -126,7 +126,8 @@ std::vector<Part> Graphs::partsOfLaunch(CUgraphExec runnable) {
   const auto found = runnables_.find(runnable);
   if (found == runnables_.end()) return {};
   auto& [whole, abridged, launches, frees] = found->second;
-  const bool isSampled = ++launches <= kEarlyLaunches || std::has_single_bit(launches);
+  ++launches;
+  const bool isSampled = launches <= kEarlyLaunches || std::has_single_bit(launches);
   const bool followsFree = std::exchange(frees, frees_.load()) != frees_;
   return (isSampled || followsFree) && !whole.empty() ? whole : abridged;
 }
