@@ -57,6 +57,17 @@ std::string_view withoutModule(std::string_view symbol) {
   return symbol.substr(std::min(symbol.size(), end - symbol.data() + length + 2));
 }
 
+/// Where "operator" stands in the name itself. The types of the parameters may have it too, if they are lambdas.
+std::size_t operatorIn(std::string_view name) {
+  int depth = 0;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    if (depth == 0 && name.substr(at).starts_with("operator")) return at;
+    if (name[at] == '(') ++depth;
+    if (name[at] == ')') --depth;
+  }
+  return kNone;
+}
+
 std::string demangled(std::string_view symbol) {
   symbol = withoutModule(symbol);
   if (!symbol.starts_with("_Z")) return std::string(symbol);
@@ -70,7 +81,7 @@ std::string demangled(std::string_view symbol) {
 
 std::string functionName(std::string_view symbol) {
   std::string name = withoutTemplateArguments(demangled(symbol));
-  const std::size_t special = name.find("operator");
+  const std::size_t special = operatorIn(name);
   name = name.substr(0, name.find('(', special == kNone ? 0 : special + std::string_view("operator(").size()));
   return name.substr(name.rfind(' ', special) + 1);
 }

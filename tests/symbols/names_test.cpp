@@ -14,6 +14,7 @@ TEST(Names, FunctionsLoseTheirSignatures) {
   EXPECT_EQ(functionName("_Z5scaleIfEvPT_i"), "scale");
   EXPECT_EQ(functionName("_ZN12_GLOBAL__N_14blurEPFviE"), "blur");
   EXPECT_EQ(functionName("_ZNSt6vectorIfSaIfEE6resizeEm"), "std::vector::resize");
+  EXPECT_EQ(functionName("_Z4eachIZZ4mainENKUlvE_clEvEUlfE_EviT_"), "each");
   EXPECT_EQ(functionName("_Znam"), "operator new[]");
   EXPECT_EQ(functionName("_ZN3AddclEii"), "Add::operator()");
   EXPECT_EQ(functionName("__nv_static_24__c270201a_5_u1_cu__Z1kPi__Z1tIiEvPT_i"), "t");
