@@ -1,6 +1,6 @@
 #include "core/replay/moment.h"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <cstring>
 #include <set>
@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t kMostPointers = 1 << 16;
 constexpr std::size_t kLongestName = 120;
 constexpr std::size_t kMostBorrowedMoments = 24;
+/// Blocks and pointers: in the steps nearby, and again in those where nameless blocks were made.
+constexpr std::size_t kMostWalked = 8192;
 
 bool isDeclaredBy(const trace::Variable& variable, trace::Location now) {
   return variable.isParameter || variable.declared.source != now.source || variable.declared.line <= now.line;
@@ -25,7 +27,7 @@ std::string expressionFor(const History& history, const Block& block, std::uint6
   if (block.name.size() > kLongestName) return block.name.ends_with("...") ? block.name : block.name + "...";
   const bool single = block.range.size == history.type(block.type).size;
   if (single && path.starts_with('.')) return block.name + "->" + path.substr(1);
-  return fmt::format("{}[{}]{}", block.name, index, path);
+  return fmt::format(FMT_COMPILE("{}[{}]{}"), block.name, index, path);
 }
 
 }  // namespace
@@ -111,15 +113,19 @@ class Moment::Walk {
     const std::uint64_t stride = history_.type(block.type).size;
     if (known->second.empty() || stride == 0) return;
     constexpr std::uint64_t kReadAtOnce = 64 << 10;
-    const Contents start = history_.read({block.range.address, std::min(block.range.size, kReadAtOnce)}, moment_.when_);
+    Range window;
+    Contents contents;
     for (const std::uint64_t index : indicesToVisit(block.range.size / stride)) {
       for (const Field& field : known->second) {
         if (moment_.pointers_.size() >= kMostPointers) return;
         const std::uint64_t offset = (index * stride) + field.offset;
         const Address location = block.range.address + offset;
-        const auto value = offset < start.bytes.size() && start.bytes.size() - offset >= sizeof(Address)
-                               ? wordIn(start, offset)
-                               : history_.word(location, moment_.when_);
+        if (!window.contains(Range{location, sizeof(Address)})) {
+          window = {location,
+                    std::clamp(block.range.size - std::min(offset, block.range.size), sizeof(Address), kReadAtOnce)};
+          contents = history_.read(window, moment_.when_);
+        }
+        const auto value = wordIn(contents, location - window.address);
         const PointerState state = value ? stateOf(location, *value) : PointerState::NotRecorded;
         if (field.inLibraryClass && state == PointerState::Elsewhere) continue;
         moment_.pointers_.push_back({location, value.value_or(0), expressionFor(history_, block, index, field.path),
@@ -193,10 +199,12 @@ void Moment::borrowNames() {
   if (!history_->run().hasDebugInfo) return;
 
   std::set<When> tried{when_};
+  std::size_t walked = 0;
   const auto borrowFrom = [&](When other) {
-    if (nameless.empty() || tried.size() > kMostBorrowedMoments) return;
+    if (nameless.empty() || tried.size() > kMostBorrowedMoments || walked > kMostWalked) return;
     if (!history_->step(other.step).captured || !tried.insert(other).second) return;
     const Moment lender(history_, other);
+    walked += lender.blocks_.size() + lender.pointers_.size();
     std::erase_if(nameless, [&](Block* block) {
       const Block* same = lender.blockAt(block->range.address);
       if (same == nullptr || same->allocation != block->allocation || same->name.empty()) return false;
@@ -206,6 +214,7 @@ void Moment::borrowNames() {
     });
   };
   for (const int distance : {0, -1, 1, -2, 2}) borrowFrom(before(when_.step + distance));
+  walked = 0;
   for (const Block* block : std::vector(nameless)) {
     const StepIndex born = block->allocation->from.step;
     for (const When other : {before(born + 1), after(born), before(born + 2)}) {

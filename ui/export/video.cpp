@@ -9,38 +9,38 @@ namespace memlane::ui {
 
 QByteArray videoOf(const std::vector<figure::Figure>& figures, const figure::View& view) {
   constexpr int kFramesASecond = 25;
-  constexpr int kQuickCompression = 85;
+
   const QString ffmpeg = QStandardPaths::findExecutable("ffmpeg");
   if (ffmpeg.isEmpty()) {
     throw std::runtime_error(
         "an MP4 needs ffmpeg, which is not in PATH; install it (sudo apt install ffmpeg), or export a GIF or HTML");
   }
   const QTemporaryDir folder;
-  const auto check = [&](bool written) {
-    if (!written) throw std::runtime_error("the video's frames could not be written to a temporary folder");
-  };
-  check(folder.isValid());
+  if (!folder.isValid()) throw std::runtime_error("there is no temporary folder for the video");
 
-  // A list of stills with their durations spares drawing, and piping, the long rests frame by frame.
-  QString list = "ffconcat version 1.0\n";
-  int count = 0;
-  shootFilm(figures, view, kFramesASecond, [&](const QImage& image, double seconds) {
-    check(image.save(folder.filePath(QString("%1.png").arg(++count)), "PNG", kQuickCompression));
-    list += QString("file %1.png\nduration %2\n").arg(count).arg(seconds);
-  });
-  list += QString("file %1.png\n").arg(count);  // the last duration counts only if something follows
-  QFile listFile(folder.filePath("frames.txt"));
-  check(listFile.open(QIODevice::WriteOnly) && listFile.write(list.toUtf8()) == list.size() && listFile.flush());
-
-  // Players want H.264 with halved colour, which needs even sides.
-  const QString filters = QString("pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p,fps=%1").arg(kFramesASecond);
   QProcess process;
   process.setWorkingDirectory(folder.path());
-  process.start(ffmpeg, {"-nostdin", "-loglevel", "error", "-f", "concat", "-i", "frames.txt", "-vf", filters,
-                         "-preset", "veryfast", "-movflags", "+faststart", "video.mp4"});
+  const auto start = [&](QSize size) {
+    // Players want H.264 with halved colour, which needs even sides.
+    process.start(ffmpeg,
+                  {"-loglevel", "error", "-f", "rawvideo", "-pixel_format", "bgr0", "-video_size",
+                   QString("%1x%2").arg(size.width()).arg(size.height()), "-framerate", QString::number(kFramesASecond),
+                   "-i", "-", "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p", "-preset", "veryfast", "-movflags",
+                   "+faststart", "video.mp4"});
+  };
+  bool isFirst = true;
+  shootFilm(figures, view, kFramesASecond, [&](const QImage& image, double seconds) {
+    if (std::exchange(isFirst, false)) start(image.size());
+    for (int frame = 0; frame < qRound(seconds * kFramesASecond) && process.state() != QProcess::NotRunning; ++frame) {
+      process.write(reinterpret_cast<const char*>(image.constBits()), image.sizeInBytes());
+      while (process.bytesToWrite() > 0 && process.waitForBytesWritten(-1)) {
+      }
+    }
+  });
+  process.closeWriteChannel();
+  process.waitForFinished(-1);
   QFile video(folder.filePath("video.mp4"));
-  if (!process.waitForFinished(-1) || process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0 ||
-      !video.open(QIODevice::ReadOnly)) {
+  if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0 || !video.open(QIODevice::ReadOnly)) {
     throw std::runtime_error("ffmpeg failed: " + process.readAllStandardError().trimmed().toStdString());
   }
   return video.readAll();

@@ -108,9 +108,23 @@ CallText Code::onlyOneAt(std::uint32_t line, const std::vector<CallText>& calls)
   return matches.size() == 1 ? *matches.front() : CallText();
 }
 
+/// No call further on can be in the statement at `line`, and few begin further back. Looking only here keeps a long
+/// source from being read again for each of its calls.
+Snippet Code::vicinityOf(std::uint32_t line) const {
+  constexpr std::uint32_t kLongestCall = 30;
+  const auto startOf = [&](std::uint32_t number) {
+    return number < lineStarts_.size() ? lineStarts_[number] : code_.size();
+  };
+  const std::size_t from = startOf(line - std::min(line, kLongestCall));
+  return Snippet{source_->id, 0, code_}.part(from,
+                                             std::min(code_.find_first_of(";{}", startOf(line)), code_.size()) - from);
+}
+
 CallText Code::call(std::uint32_t line, std::string_view function) const {
   std::vector<CallText> calls;
-  for (const std::size_t start : occurrencesOf(code_, function)) {
+  const Snippet vicinity = vicinityOf(line);
+  for (const std::size_t place : occurrencesOf(vicinity.text, function)) {
+    const std::size_t start = vicinity.offset + place;
     const std::size_t end = start + function.size();
     calls.push_back(callAt(start, end, code_.find_first_not_of(kWhiteSpace, end)));
   }
@@ -119,7 +133,9 @@ CallText Code::call(std::uint32_t line, std::string_view function) const {
 
 CallText Code::launch(std::uint32_t line) const {
   std::vector<CallText> calls;
-  for (std::size_t open = code_.find("<<<"); open != kNowhere; open = code_.find("<<<", open + 3)) {
+  const Snippet vicinity = vicinityOf(line);
+  const std::size_t end = vicinity.offset + vicinity.text.size();
+  for (std::size_t open = code_.find("<<<", vicinity.offset); open < end; open = code_.find("<<<", open + 3)) {
     const std::size_t close = code_.find(">>>", open);
     if (close == kNowhere) break;
     const std::size_t start = code_.find_first_not_of(kWhiteSpace, code_.find_last_of(";{})", open) + 1);

@@ -68,6 +68,7 @@ class Code {
   [[nodiscard]] Snippet snippet(std::size_t from, std::size_t to) const;
   [[nodiscard]] std::vector<Snippet> split(std::size_t from, std::size_t to) const;
   [[nodiscard]] CallText callAt(std::size_t start, std::size_t calleeEnd, std::size_t open) const;
+  [[nodiscard]] Snippet vicinityOf(std::uint32_t line) const;
   [[nodiscard]] CallText onlyOneAt(std::uint32_t line, const std::vector<CallText>& calls) const;
   [[nodiscard]] std::uint32_t lineAt(std::size_t offset) const;
   /// Where `name` stands in the function or class around `line`, or else outside all of them.
