@@ -8,8 +8,10 @@
 #include "core/trace/input_file.h"
 #include "ui/export/exporter.h"
 #include "ui/lab/lab_page.h"
+#include "ui/lab/plot_export.h"
 #include "ui/lessons/lessons_page.h"
 #include "ui/window/main_window.h"
+#include "ui/window/style.h"
 
 namespace {
 
@@ -22,17 +24,23 @@ struct Arguments {
   std::string output;
   std::string screenshot;
   std::string viewFile;
+  std::string plot;
   std::vector<std::pair<std::string, std::string>> settings;  ///< these override the view file's
 };
 
 CLI::App* addExport(CLI::App& app, Arguments& arguments) {
   CLI::App* command = app.add_subcommand("export", "Draw a run or a lesson into files; needs no display");
   command->get_formatter()->column_width(44);
-  command->add_option("run", arguments.file, "A trace, a lesson file or lesson:NAME")->required()->type_name("");
+  command->add_option("run", arguments.file, "A trace, a lesson file or lesson:NAME; a matrix for --plot")
+      ->required()
+      ->type_name("");
   command->add_option("-o,--output", arguments.output, "A .png, .svg, .pdf, .gif, .mp4 or .html file")
       ->required()
       ->type_name("FILE");
   command->add_option("--view", arguments.viewFile, "The options below, as \"name: value\" lines")->type_name("FILE");
+  command->add_option("--plot", arguments.plot, "One of the lab's plots, in place of a step; takes --theme")
+      ->check(CLI::IsMember(ui::plotNames()))
+      ->type_name("");
   for (const figure::Setting& setting : figure::settings()) {
     const std::string name(setting.name);
     const auto note = [&arguments, name](const std::string& value) { arguments.settings.emplace_back(name, value); };
@@ -52,14 +60,20 @@ int exportFigures(const Arguments& arguments, char** argv) {
   figure::View view;
   if (!arguments.viewFile.empty()) view.read(trace::readFile(arguments.viewFile, kLargestView));
   for (const auto& [name, value] : arguments.settings) view.set(name, value);
-  const figure::Deck deck = lessons::namesLesson(arguments.file)
-                                ? lessons::deckOf(lessons::readCourse(lessons::fileOf(arguments.file)))
-                                : figure::Deck(scene::Recording::open(arguments.file));
 
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qunsetenv("QT_QPA_PLATFORMTHEME");
   QLoggingCategory::setFilterRules("default.warning=false");  // Qt remarks on the desktop that a server lacks
   int argc = 1;
+  if (!arguments.plot.empty()) {
+    const QApplication application(argc, argv);
+    ui::applyTheme(view.theme);
+    ui::exportPlot(arguments.plot, arguments.file, arguments.output);
+    return 0;
+  }
+  const figure::Deck deck = lessons::namesLesson(arguments.file)
+                                ? lessons::deckOf(lessons::readCourse(lessons::fileOf(arguments.file)))
+                                : figure::Deck(scene::Recording::open(arguments.file));
   const QGuiApplication application(argc, argv);
   ui::exportDeck(deck, view, arguments.output);
   return 0;

@@ -35,14 +35,53 @@ std::string costOf(const Slide& slide) {
                      copies == 1 ? "copy" : "copies", scene::sizeText(sent), scene::sizeText(held));
 }
 
-}  // namespace
-
 Slide asSide(Slide slide) {
   slide.beside = nullptr;
   if (!slide.caption.empty() || slide.mistake() != nullptr) return slide;
   slide.caption = costOf(slide);
   slide.deviceAlone = slide.blocks.empty();
   return slide;
+}
+
+/// `share` is the first side's part of the width.
+Sides sidesAt(double share, const Slide& slide, Layout half, double width, const scene::Measurer& measurer) {
+  Slide second = *slide.beside;
+  second.picture = slide.picture;
+  const std::optional<double> aspect = half.aspect;
+  const auto figureOf = [&](const Slide& side, double part) {
+    half.width = width * part;
+    if (aspect) half.aspect = *aspect * part;
+    half.title = half.cropped ? side.caption : "";
+    return std::make_shared<const Figure>(side, half, measurer);
+  };
+  const auto first = figureOf(asSide(slide), share);
+  // These name blocks of the first run.
+  half.selection.clear();
+  half.callouts.clear();
+  return {first, figureOf(asSide(second), 1 - share)};
+}
+
+double heightOf(const Sides& sides) { return std::max(sides[0]->size().height, sides[1]->size().height); }
+
+}  // namespace
+
+Sides sidesOf(const Slide& slide, const Layout& layout, double width, const scene::Measurer& measurer) {
+  if (!layout.aspect) return sidesAt(0.5, slide, layout, width, measurer);
+  // On a slide the busier side may take more of the width, if that shows more blocks or larger text.
+  Layout level = layout;
+  double best = 0;
+  double leastLoss = std::numeric_limits<double>::infinity();
+  for (const double share : {0.5, 0.62, 0.38}) {
+    constexpr double kHeightWorthABlock = 41;
+    const Sides sides = sidesAt(share, slide, layout, width, measurer);
+    const auto blocks = static_cast<double>(sides[0]->blocks().size() + sides[1]->blocks().size());
+    const double loss = heightOf(sides) - (kHeightWorthABlock * blocks);
+    if (loss >= leastLoss) continue;
+    leastLoss = loss;
+    best = share;
+    level.leastHeight = heightOf(sides);
+  }
+  return sidesAt(best, slide, level, width, measurer);
 }
 
 std::vector<Address> fewDeviceBlocksOf(const Slide& slide) {

@@ -51,7 +51,10 @@ layout::Range bytesNamed(const scene::Recording& recording, scene::StepIndex ste
 
 Slide Deck::at(std::size_t index) const {
   return isLesson() ? slides_.at(index)
-                    : Slide{.recording = run_, .step = static_cast<scene::StepIndex>(index), .beside = beside_};
+                    : Slide{.recording = run_,
+                            .step = static_cast<scene::StepIndex>(index),
+                            .beside = beside_,
+                            .shapes = shapes_};
 }
 
 std::size_t Deck::keySlide() const {

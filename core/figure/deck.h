@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/scene/recording.h"
+#include "core/scene/view.h"
 
 namespace memlane::figure {
 
@@ -19,6 +20,7 @@ struct Slide {
   std::string question;      ///< that the caption answers, for a page that is read without the slide before it
   bool deviceAlone = false;  ///< shows the device's blocks and no others, unless they are too many
   std::shared_ptr<const Slide> beside;  ///< of another run, to compare this one with
+  std::vector<scene::Reshaping> shapes;
 
   /// The error or warning of this step, unless the slide asks.
   [[nodiscard]] const rules::Finding* mistake() const;
@@ -39,6 +41,9 @@ class Deck {
   explicit Deck(std::shared_ptr<const scene::Recording> run, std::shared_ptr<const Slide> beside = {})
       : run_(std::move(run)), beside_(std::move(beside)) {}
   explicit Deck(std::vector<Slide> slides) : slides_(std::move(slides)) {}
+
+  /// For every slide of a run.
+  void reshape(std::vector<scene::Reshaping> shapes) { shapes_ = std::move(shapes); }
 
   [[nodiscard]] bool isLesson() const { return run_ == nullptr; }
   [[nodiscard]] std::size_t size() const { return isLesson() ? slides_.size() : run_->history.stepCount(); }
@@ -67,6 +72,7 @@ class Deck {
 
   std::shared_ptr<const scene::Recording> run_;
   std::shared_ptr<const Slide> beside_;  ///< every step of the run
+  std::vector<scene::Reshaping> shapes_;
   std::vector<Slide> slides_;
 };
 

@@ -89,21 +89,12 @@ Figure::Figure(Slide slide, const Layout& layout, const Measurer& measurer)
 void Figure::layOutSides(const Layout& layout) {
   const double margin = layout.cropped || layout.aspect ? kSlideMargin : kPageMargin;
   const double top = layout.title.empty() ? 0 : margin + lineHeight(Font::Title);
-  Layout half = layout;
-  half.width = layout.width.value_or(kRunWidth) / 2;
-  if (layout.aspect) half.aspect = *layout.aspect / 2;
   std::vector<std::string> words{layout.title};
-  Slide second = *slide_.beside;
-  second.picture = slide_.picture;
-  for (const Slide& slide : {asSide(slide_), asSide(second)}) {
-    half.title = layout.cropped ? slide.caption : "";
-    const auto side = std::make_shared<const Figure>(slide, half, *measurer_);
+  for (const std::shared_ptr<const Figure>& side :
+       sidesOf(slide_, layout, layout.width.value_or(kRunWidth), *measurer_)) {
     sides_.emplace_back(Point{frame_.size.width, top}, side);
     frame_.size = {frame_.size.width + side->size().width, std::max(frame_.size.height, top + side->size().height)};
     words.push_back(side->frame_.description);
-    // These name blocks of the first run.
-    half.selection.clear();
-    half.callouts.clear();
   }
   if (!layout.title.empty()) {
     const std::string title = measurer_->elide(layout.title, Font::Title, frame_.size.width - (2 * margin));
@@ -120,8 +111,13 @@ Size Figure::layOutPicture(Size room, bool fillsRoom) {
     chart_ = (slide_.picture == Picture::Map ? deviceMapOf : memoryPlotOf)(slide_, room, *measurer_);
     return room;
   }
-  const View view{
-      .room = room, .fillsRoom = fillsRoom, .stableAddresses = true, .only = only_, .hidesOutcome = slide_.asks};
+  const View view{.room = room,
+                  .fillsRoom = fillsRoom,
+                  .stableAddresses = true,
+                  .only = only_,
+                  .hidesOutcome = slide_.asks,
+                  .shapes = slide_.shapes,
+                  .mostItems = mostItems_};
   diagram_ = std::make_shared<Diagram>(slide_.recording, slide_.step, view, *measurer_);
   return diagram_->size();
 }
@@ -226,26 +222,19 @@ void Figure::layOutPage(const Layout& layout) {
   frame_.size = {std::ceil(size.width + (2 * margin)), std::ceil(flow.next.y + (margin / 2))};
 }
 
-/// Makes the picture narrower by leaving out what matters least: bystanders and the kernel's arguments, then
-/// small variables that the step does not touch, then all but a gauge. False if there is nothing more to leave out.
+/// Leaves out what matters least: the lightest kinds all at once, and then an item at a time. False if all that is left
+/// is needed.
 bool Figure::leaveSomeOut() {
   if (!diagram_) return false;
-  const auto isBystander = [](const Item& item) { return item.rank == Rank::Rest || item.kind == Item::Kind::Kernel; };
-  const auto isAside = [](const Item& item) {
-    return item.block.variable != nullptr && item.block.range.size <= sizeof(Address) && item.marks.empty();
-  };
-  const auto isNoGauge = [](const Item& item) { return item.kind != Item::Kind::Gauge; };
-  const std::vector<Box>& boxes = diagram_->arrangement().boxes;
-  for (const auto goes : {+isBystander, +isAside, +isNoGauge}) {
-    std::vector<Address> kept;
-    for (const Box& box : boxes) {
-      if (!goes(*box.item)) kept.push_back(box.item->block.range.address);
-    }
-    if (kept.empty() || kept.size() == boxes.size()) continue;
-    only_ = std::move(kept);
-    return true;
-  }
-  return false;
+  std::vector<Weight> weights;
+  for (const Box& box : diagram_->arrangement().boxes) weights.push_back(box.item->weight);
+  // One side of a comparison still has to show its layout: a table, and two of its rows.
+  if (weights.size() <= (slide_.deviceAlone ? 3 : 1)) return false;
+  const auto [lightest, heaviest] = std::ranges::minmax(weights);
+  if (lightest >= Weight::Vital && heaviest != Weight::Gauge) return false;
+  const std::size_t going = lightest <= Weight::Scalar ? std::ranges::count(weights, lightest) : 1;
+  mostItems_ = std::max<std::size_t>(weights.size() - going, 1);
+  return true;
 }
 
 /// Returns the height that the picture has to spare, or nothing if the slide came out larger than `size`.
@@ -276,17 +265,21 @@ std::optional<double> Figure::trySlide(const Layout& layout, Size size, std::siz
 }
 
 void Figure::layOutSlide(const Layout& layout) {
-  constexpr int kMostTries = 14;
+  constexpr int kMostTries = 30;
+  constexpr double kGrowth = 20;
   constexpr std::size_t kFewestLines = 3;
   constexpr std::size_t kMostLines = 7;
   const auto sizeAt = [&](double height) { return Size{std::floor(height * *layout.aspect), height}; };
   std::size_t lines = layout.sourceLines.value_or(kFewestLines);
-  double height = kSlideHeight;
+  double height = std::max(kSlideHeight, layout.leastHeight);
   std::optional<double> spare = trySlide(layout, sizeAt(height), lines, false);
   for (int tries = 0; !spare && tries < kMostTries; ++tries) {
-    const bool mayChoose =
-        slide_.blocks.empty() && !slide_.deviceAlone && layout.callouts.empty() && height >= kTallestLegibleSlide;
-    if (!mayChoose || !leaveSomeOut()) height += std::max(20.0, std::floor((frame_.size.height - height) / 3));
+    const bool mayChoose = slide_.blocks.empty() && layout.callouts.empty();
+    if (height < kTallestLegibleSlide) {
+      height = std::min(height + kGrowth, kTallestLegibleSlide);
+    } else if (!mayChoose || !leaveSomeOut()) {
+      height += std::max(kGrowth, std::floor((frame_.size.height - height) / 3));
+    }
     spare = trySlide(layout, sizeAt(height), lines, false);
   }
   if (spare && !layout.sourceLines)
@@ -295,8 +288,8 @@ void Figure::layOutSlide(const Layout& layout) {
   enlargesSmallText_ = height > kSlideHeight && height <= kTallestLegibleSlide;
 }
 
-Shapes Figure::picture(double time) const {
-  Shapes shapes = diagram_ ? diagram_->draw(slide_.asks ? 0 : time, selection_) : chart_;
+Shapes Figure::picture(double time, const Glide& glide) const {
+  Shapes shapes = diagram_ ? diagram_->draw(slide_.asks ? 0 : time, selection_, glide) : chart_;
   // A block that has yet to appear must not be in a question's SVG, even unseen.
   std::erase_if(shapes, [](const Shape& shape) {
     const auto* label = std::get_if<Label>(&shape);
@@ -312,10 +305,17 @@ Shapes Figure::picture(double time) const {
   return shapes;
 }
 
-Scene Figure::at(double time) const {
+Scene Figure::at(double time) const { return draw(time, {}); }
+
+Scene Figure::following(const Figure& earlier, double time) const {
+  const bool glides = earlier.diagram_ && earlier.slide_.recording == slide_.recording && time < 1;
+  return draw(time, glides ? Glide(earlier.diagram_->arrangement(), time * seconds()) : Glide());
+}
+
+Scene Figure::draw(double time, const Glide& glide) const {
   Scene scene{frame_.size, {}, frame_.description};
   for (const auto& [corner, side] : sides_) append(scene.shapes, side->at(time).shapes, corner);
-  append(scene.shapes, picture(time), corner_);
+  append(scene.shapes, picture(time, glide), corner_);
   append(scene.shapes, frame_.shapes);
   return scene;
 }

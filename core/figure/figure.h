@@ -21,6 +21,7 @@ struct Layout {
   std::string title;
   std::vector<std::string> selection;
   std::vector<Callout> callouts;
+  double leastHeight = 0;  ///< of a slide
 };
 
 /// A slide laid out to stand alone, with stable addresses. Any time of its motion can then be drawn.
@@ -33,6 +34,8 @@ class Figure {
   [[nodiscard]] scene::Size size() const { return frame_.size; }
   /// `time` runs from 0, before the step, to 1, after it.
   [[nodiscard]] scene::Scene at(double time = 1) const;
+  /// The same, but at first its boxes glide from where `earlier` has them.
+  [[nodiscard]] scene::Scene following(const Figure& earlier, double time) const;
   /// Without any words around it.
   [[nodiscard]] scene::Scene pictureAlone() const;
   /// How long its motion takes; 0 if it has none.
@@ -44,6 +47,7 @@ class Figure {
 
  private:
   void layOutSides(const Layout& layout);
+  [[nodiscard]] scene::Scene draw(double time, const scene::Glide& glide) const;
   void layOutPage(const Layout& layout);
   void layOutSlide(const Layout& layout);
   std::optional<double> trySlide(const Layout& layout, scene::Size size, std::size_t sourceLines, bool fills);
@@ -55,12 +59,13 @@ class Figure {
   [[nodiscard]] scene::Scene callouts(const Layout& layout, double width) const;
   [[nodiscard]] std::string footer(bool isBrief) const;
   void pinCallouts(const Layout& layout);
-  [[nodiscard]] scene::Shapes picture(double time) const;
+  [[nodiscard]] scene::Shapes picture(double time, const scene::Glide& glide = {}) const;
 
   Slide slide_;
   const scene::Measurer* measurer_;
   scene::Caption own_;
   std::vector<Address> only_;
+  std::optional<std::size_t> mostItems_;
   std::vector<layout::Range> selection_;
   std::shared_ptr<const scene::Diagram> diagram_;  ///< null for a chart
   scene::Shapes chart_;

@@ -47,6 +47,19 @@ bool readCallout(View& view, Text text) {
   return true;
 }
 
+bool readShapes(View& view, Text text) {
+  constexpr std::uint64_t kMostColumns = std::uint64_t{1} << 40U;
+  view.shapes.clear();
+  for (const std::string& item : itemsOf(text)) {
+    const std::size_t sign = item.rfind('=');
+    if (sign == Text::npos) return false;
+    scene::Reshaping& shape =
+        view.shapes.emplace_back(scene::Reshaping{std::string(trimmed(Text(item).substr(0, sign)))});
+    if (!readNumber<std::uint64_t>(trimmed(Text(item).substr(sign + 1)), 1, kMostColumns, shape.columns)) return false;
+  }
+  return !view.shapes.empty();
+}
+
 constexpr auto kSettings = std::to_array<Setting>({
     {"step", "N|finding|all|line:N|NAME#N", "Which step; NAME is a call's or a kernel's",
      [](View& view, Text text) { return readText(text, view.step); }},
@@ -58,6 +71,7 @@ constexpr auto kSettings = std::to_array<Setting>({
      [](View& view, Text text) { return (view.picture = pictureNamed(text)).has_value(); }},
     {"blocks", "NAME,...", "Show only these; &NAME is a pointer itself",
      [](View& view, Text text) { return !(view.blocks = itemsOf(text)).empty(); }},
+    {"columns", "NAME=N,...", "Draw these blocks with N elements to a row", readShapes},
     {"select", "NAME,...", "Outline these values",
      [](View& view, Text text) { return !(view.layout.selection = itemsOf(text)).empty(); }},
     {"title", "TEXT", "A title of your own", [](View& view, Text text) { return readText(text, view.layout.title); }},
@@ -104,6 +118,15 @@ std::vector<std::pair<std::size_t, Slide>> slidesOf(const Deck& deck, const View
   }
   for (const std::size_t index : indices) slides.emplace_back(index + 1, deck.at(index));
   return slides;
+}
+
+void requireBlock(const std::string& title, const std::vector<std::pair<std::size_t, Slide>>& slides) {
+  for (const auto& [number, slide] : slides) {
+    const scene::Stage stage(*slide.recording, slide.step);
+    const auto hasTitle = [&](const replay::Block& block) { return stage.titleOf(block) == title; };
+    if (std::ranges::any_of(stage.moment(trace::Phase::After).blocks(), hasTitle)) return;
+  }
+  throw std::invalid_argument("there is no block called " + title);
 }
 
 /// The second half of a comparison; null if there is none.
@@ -159,11 +182,13 @@ std::vector<std::pair<std::size_t, Figure>> figuresOf(const Deck& deck, const Vi
   }
   std::vector<std::pair<std::size_t, Figure>> figures;
   auto slides = slidesOf(deck, view, wantsAll, most);
+  for (const scene::Reshaping& shape : view.shapes) requireBlock(shape.block, slides);
   const std::shared_ptr<const Slide> beside = slideBeside(deck, view);
   for (auto& [number, slide] : slides) {
     slide.beside = beside;
     slide.picture = view.picture.value_or(slide.picture);
     if (!view.blocks.empty()) slide.blocks = view.blocks;
+    if (!view.shapes.empty()) slide.shapes = view.shapes;
     figures.emplace_back(number, Figure(std::move(slide), layout, measurer));
   }
   return figures;

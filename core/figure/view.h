@@ -13,6 +13,7 @@ struct View {
   double time = 1;
   std::optional<Picture> picture;
   std::vector<std::string> blocks;
+  std::vector<scene::Reshaping> shapes;
   Layout layout;
   bool isWorksheet = false;
   std::string theme = "light";

@@ -17,6 +17,7 @@ constexpr double kWidestChannel = 110;
 constexpr double kBoxGap = 16;
 constexpr double kChipGap = 4;
 constexpr double kSectionHeight = 22;
+constexpr std::array kLanes{Lane::Host, Lane::Managed, Lane::Device};
 
 /// How much each rank gets. No rows means a chip.
 struct Level {
@@ -107,6 +108,10 @@ class Arranger {
            (element.members.empty() || element.hidesMembers);
   }
 
+  [[nodiscard]] static bool isNumber(const Item& item) {
+    return item.block.variable != nullptr && item.block.range.size == item.form.elementSize && !item.form.holdsPointers;
+  }
+
   /// A variable that an overrun covers is drawn there, next to the block that it follows.
   [[nodiscard]] bool drawnInOverrun(const Item& item, const Level& level, std::size_t columns) {
     if (item.block.variable == nullptr || item.extent != item.block.range || item.block.range.size > sizeof(Address))
@@ -128,11 +133,16 @@ class Arranger {
 
   Pile pileOf(const std::vector<const Item*>& items, std::size_t leftOut, const Level& level, std::size_t columns) {
     Pile pile{laneOf(items.front()->column)};
+    // Bystanders that lead to blocks or hold data have their places before plain numbers do.
+    const auto telling = static_cast<std::size_t>(
+        std::ranges::count_if(items, [&](const Item* item) { return item->rank == Rank::Rest && !isNumber(*item); }));
+    std::size_t numbers = level.mostRest - std::min(level.mostRest, telling);
     std::array<std::size_t, 3> allowed{level.mostRest, level.mostNear, kAll};
     const Item* previous = nullptr;
     for (const Item* item : items) {
       if (drawnInOverrun(*item, level, columns)) continue;
-      std::size_t& room = allowed.at(static_cast<std::size_t>(item->rank));
+      std::size_t& room =
+          item->rank == Rank::Rest && isNumber(*item) ? numbers : allowed.at(static_cast<std::size_t>(item->rank));
       if (room == 0) {
         leftOut += 1 + item->likeItLeftOut;
         continue;
@@ -189,9 +199,24 @@ class Arranger {
     const std::size_t first = std::max<std::size_t>(breadth.firstLevel, stage_.showsMistake() ? 1 : 0);
     for (std::size_t level = first; level < kLevels.size(); ++level) {
       pile = pileOf(items, leftOut, kLevels.at(level), breadth.columns);
-      pile.loss = static_cast<double>(std::max<std::size_t>(level, 1) - 1);
-      if (fits(pile)) break;
+      if (fits(pile) || level + 1 == kLevels.size())
+        return withBystanders(std::move(pile), items, leftOut, level, breadth.columns);
     }
+    return pile;
+  }
+
+  /// Spends what is left of the height on more chips, so that they do not come and go by the handful between steps.
+  Pile withBystanders(Pile pile, const std::vector<const Item*>& items, std::size_t leftOut, std::size_t index,
+                      std::size_t columns) {
+    const auto bystanders = static_cast<std::size_t>(std::ranges::count(items, Rank::Rest, &Item::rank));
+
+    for (Level level = kLevels.at(index); level.mostRest < bystanders;) {
+      ++level.mostRest;
+      Pile fuller = pileOf(items, leftOut, level, columns);
+      if (!fits(fuller) || fuller.size.width > pile.size.width) break;
+      pile = std::move(fuller);
+    }
+    pile.loss = static_cast<double>(std::max<std::size_t>(index, 1) - 1);
     return pile;
   }
 
@@ -208,6 +233,8 @@ class Arranger {
         if (static_cast<std::size_t>(item.column) == column) items.push_back(&item);
       }
       // Blocks that are only counted were never sorted into tables and data.
+      const auto which = static_cast<Column>(column);
+      if (which != Column::HostTables && which != Column::DeviceTables) leftOut = 0;
       leftOut += cast_.leftOut.at(column);
       if (items.empty()) continue;
       Pile pile = tallestThatFits(items, leftOut, breadth);
@@ -234,17 +261,28 @@ class Arranger {
     return halves;
   }
 
-  static double widthOf(const std::vector<Pile>& piles, Lane lane) {
+  [[nodiscard]] double widthOf(const std::vector<Pile>& piles, Lane lane) const {
     double width = 0;
     for (const Pile& pile : piles) width += pile.lane == lane ? std::ceil(pile.size.width) + kChannel : 0;
-    if (width == 0 && lane == Lane::Managed) return 0;
+    if (width == 0 && (lane == Lane::Managed || (cast_.isPartial && !piles.empty()))) return 0;
     return std::max(width - kChannel + (2 * kLaneInset), kNarrowestLane);
   }
 
-  static double widthOf(const std::vector<Pile>& piles) {
-    const double managed = widthOf(piles, Lane::Managed);
-    return widthOf(piles, Lane::Host) + widthOf(piles, Lane::Device) + kLaneGap +
-           (managed > 0 ? managed + kLaneGap : 0);
+  [[nodiscard]] double widthOf(const std::vector<Pile>& piles) const {
+    double width = -kLaneGap;
+    for (const Lane lane : kLanes) width += widthOf(piles, lane) > 0 ? widthOf(piles, lane) + kLaneGap : 0;
+    return width;
+  }
+
+  /// How each lane widens. The border between them stays where it is from step to step, for as long as both sides fit.
+  [[nodiscard]] std::array<double, kLanes.size()> extrasFor(const std::vector<Pile>& piles, double width) const {
+    const double spare = width - widthOf(piles);
+    const auto [host, managed, device] =
+        std::tuple(widthOf(piles, Lane::Host), widthOf(piles, Lane::Managed), widthOf(piles, Lane::Device));
+    const double usual = managed + device == 0 ? width : std::floor(width * (managed > 0 ? 0.36 : 0.54));
+    const double forHost = host > 0 ? std::clamp(usual - host, 0.0, spare) : 0;
+    const double forManaged = managed > 0 ? std::floor((spare - forHost) / (device > 0 ? 2 : 1)) : 0;
+    return {forHost, forManaged, spare - forHost - forManaged};
   }
 
   static double heightOf(const std::vector<Pile>& piles) {
@@ -258,14 +296,9 @@ class Arranger {
     constexpr std::array kTones{Tone::Host, Tone::Managed, Tone::Device};
     Arrangement result{
         {std::max(std::floor(room_.width / std::max(scaleFor(piles), 0.7)), widthOf(piles)), heightOf(piles)}};
-    const double spare = result.size.width - widthOf(piles);
-    // The border between the lanes stays where it is from step to step, for as long as both sides fit.
-    const double usual = std::floor(result.size.width * (widthOf(piles, Lane::Managed) > 0 ? 0.36 : 0.54));
-    const double forHost = std::clamp(usual - widthOf(piles, Lane::Host), 0.0, spare);
-    const double forManaged = widthOf(piles, Lane::Managed) > 0 ? std::floor((spare - forHost) / 2) : 0;
-    const std::array extras{forHost, forManaged, spare - forHost - forManaged};
+    const std::array extras = extrasFor(piles, result.size.width);
     double x = 0;
-    for (const Lane lane : {Lane::Host, Lane::Managed, Lane::Device}) {
+    for (const Lane lane : kLanes) {
       if (widthOf(piles, lane) == 0) continue;
       const auto count = static_cast<double>(std::ranges::count(piles, lane, &Pile::lane));
       const double extra = extras.at(static_cast<std::size_t>(lane));
@@ -275,7 +308,9 @@ class Arranger {
       result.lanes.emplace_back(Panel{.rect = {x, 0, width, result.size.height}, .radius = 9});
       result.labels.push_back(
           measurer_.label({x + kLaneInset, 19}, kNames.at(index), Font::SmallBold, kTones.at(index)));
-      double left = x + kLaneInset + (lane == Lane::Host ? 0 : std::floor(widening / 2));
+      const bool isAlone = width == result.size.width;
+      const double indent = isAlone ? extra - ((count - 1) * widening) : lane == Lane::Host ? 0 : widening;
+      double left = x + kLaneInset + std::floor(indent / 2);
       for (Pile& pile : piles) {
         if (pile.lane != lane) continue;
         for (Box& box : pile.boxes) result.boxes.emplace_back(std::move(box)).move({left, kLaneHeader});

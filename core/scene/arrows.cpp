@@ -1,6 +1,7 @@
 #include "core/scene/arrows.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "core/scene/router.h"
 
@@ -11,6 +12,7 @@ using replay::PointerState;
 
 constexpr double kBackwardsPenalty = 70;
 constexpr double kFarSidePenalty = 400;  ///< an arrow at the wrong end of a row seems to mean its last cell
+constexpr double kMisleadingPenalty = 600;
 constexpr double kFaded = 0.4;
 
 struct Request {
@@ -59,7 +61,8 @@ bool matters(const Arrow& arrow) {
   return from.rank != Rank::Rest && to.rank != Rank::Rest && (!to.isAside || from.rank == Rank::Touched);
 }
 
-void requestPointers(const Arrangement& arrangement, const Box& box, const Cell& cell, std::vector<Request>& requests) {
+void requestPointers(const Stage& stage, const Arrangement& arrangement, const Box& box, const Cell& cell,
+                     std::vector<Request>& requests) {
   for (std::size_t phase = 0; phase < cell.faces.size(); ++phase) {
     const std::optional<Link>& link = cell.faces.at(phase).link;
     if (!isDrawn(box, cell.faces.at(phase))) continue;
@@ -69,7 +72,8 @@ void requestPointers(const Arrangement& arrangement, const Box& box, const Cell&
       continue;
     }
     const Box* to = boxAt(arrangement, link->value);
-    if (to == nullptr) to = boxAt(arrangement, link->value - 1);
+    // A pointer just past a block is that block's, unless another begins there.
+    if (to == nullptr && stage.blockAt(link->value) == nullptr) to = boxAt(arrangement, link->value - 1);
     const bool isGone = to != nullptr && (to->item->kind == Item::Kind::Freed || to->item->vanishes);
     if (to == nullptr || (link->state == PointerState::Dangling && !isGone)) continue;
     const Cell& target = to->cellNear(link->value);
@@ -90,49 +94,65 @@ void requestPointers(const Arrangement& arrangement, const Box& box, const Cell&
   }
 }
 
-/// The bytes may leave or arrive by any of their rows that no pointer uses, the higher the better.
-std::vector<Port> portsForBytes(const Box& box, const Region& side, const std::vector<Request>& pointers) {
-  constexpr std::size_t kMostRows = 6;
-  constexpr double kLowerRowPenalty = 6;
+/// Where a copy's arrow meets one of its blocks: on the row of the first byte, at a height within `top` and `bottom`.
+struct Mouth {
+  const Box* box = nullptr;
+  const Cell* first = nullptr;
+  double top = 0;
+  double bottom = 0;
+};
+
+/// Pointers that arrive at the same row are moved to its upper half, and the copy takes the lower.
+Mouth mouthOf(const Box& box, const Region& side, std::vector<Request>& pointers) {
+  constexpr double kMargin = 5;
   const Cell& first = box.cellNear(side.address);
-  std::vector<Port> ports = entriesTo(box, first, (first.rect.height / 2) - 4, 0);
-  for (Port& port : ports) port.penalty += kBackwardsPenalty;
-  double lastTop = -1;
-  for (const Cell& cell : box.cells) {
-    if (cell.rect.y == lastTop || cell.role == Cell::Role::Fold || !touches(side, cell.bytes) ||
-        ports.size() > 2 * kMostRows)
-      continue;
-    lastTop = cell.rect.y;
-    const double penalty =
-        (kLowerRowPenalty * static_cast<double>(ports.size()) / 2) + (cell.outside ? kBackwardsPenalty / 2 : 0);
-    const std::vector<Port> row = portsOf(box, cell.rect.centre().y, penalty, penalty);
-    const auto endsHere = [&](const Request& request) {
-      return request.arrow.to == &box &&
-             std::abs(request.ends.back().point.y - row.back().point.y) < cell.rect.height / 2;
-    };
-    if (!isPointerRow(box, cell)) ports.push_back(row.front());
-    if (std::ranges::none_of(pointers, endsHere)) ports.push_back(row.back());
+  const Rect row = first.rect;
+  const double apart = std::max(std::floor(row.height / 4), kMargin);
+  Mouth mouth{&box, &first, row.y + kMargin, row.bottom() - kMargin};
+  for (Request& pointer : pointers) {
+    if (pointer.arrow.to != &box || box.cellNear(pointer.target).rect.y != row.y) continue;
+    for (Port& port : pointer.ends) port.point.y = std::min(port.point.y, row.centre().y - apart);
+    mouth.top = mouth.bottom = row.centre().y + apart;
+  }
+  return mouth;
+}
+
+/// An end of the row that the copy does not reach, or reaches only by overrunning, would be taken for its first byte.
+std::vector<Port> portsOf(const Mouth& mouth, const Region& side, double y) {
+  const Cell* leftmost = mouth.first;
+  const Cell* rightmost = mouth.first;
+  for (const Cell& cell : mouth.box->cells) {
+    if (cell.rect.y != mouth.first->rect.y || cell.role == Cell::Role::Padding) continue;
+    if (cell.rect.x < leftmost->rect.x) leftmost = &cell;
+    if (cell.rect.x > rightmost->rect.x) rightmost = &cell;
+  }
+  const auto penaltyAt = [&](const Cell& cell) {
+    return touches(side, cell.bytes) && cell.outside == mouth.first->outside ? 0 : kMisleadingPenalty;
+  };
+  std::vector<Port> ports = portsOf(*mouth.box, y, penaltyAt(*leftmost), penaltyAt(*rightmost));
+  if (isPointerRow(*mouth.box, *rightmost)) {
+    ports.front().point.y = rightmost->rect.y + 4;
+    ports.front().penalty += kBackwardsPenalty;
   }
   return ports;
 }
 
-std::optional<Request> requestCopy(const Stage& stage, const Arrangement& arrangement,
-                                   const std::vector<Request>& pointers) {
+std::optional<Request> requestCopy(const Stage& stage, const Arrangement& arrangement, std::vector<Request>& pointers) {
   const trace::Copy* copy = stage.copy();
   if (copy == nullptr) return std::nullopt;
   const Box* from = boxAt(arrangement, copy->source.address);
   const Box* to = boxAt(arrangement, copy->destination.address);
   if (from == nullptr || to == nullptr) return std::nullopt;
-  Request request{
-      {from, to}, portsForBytes(*from, copy->source, pointers), portsForBytes(*to, copy->destination, pointers)};
-  // Rows that are nearly level get a straight arrow. The first two ports lie off the middle of their row already.
-  for (std::size_t i = 2; i < request.ends.size(); ++i) {
-    double& y = request.ends[i].point.y;
-    const auto level =
-        std::ranges::find_if(request.starts, [&](const Port& start) { return std::abs(start.point.y - y) < 7; });
-    if (level != request.starts.end()) y = level->point.y;
-  }
-  return request;
+  const Mouth start = mouthOf(*from, copy->source, pointers);
+  const Mouth end = mouthOf(*to, copy->destination, pointers);
+  // Rows that are nearly level get a straight arrow.
+  const double top = std::max(start.top, end.top);
+  const double bottom = std::min(start.bottom, end.bottom);
+  const auto heightAt = [&](const Mouth& mouth) {
+    return top <= bottom ? std::midpoint(top, bottom) : std::midpoint(mouth.top, mouth.bottom);
+  };
+  return Request{
+      {from, to}, portsOf(start, copy->source, heightAt(start)), portsOf(end, copy->destination, heightAt(end))};
 }
 
 /// An arrow stops at the edge of its row. From there a thin line follows the row's top to the very byte.
@@ -212,7 +232,7 @@ const Box* boxAt(const Arrangement& arrangement, Address address) {
 std::vector<Arrow> routeArrows(const Stage& stage, Arrangement& arrangement) {
   std::vector<Request> requests;
   for (const Box& box : arrangement.boxes) {
-    for (const Cell& cell : box.cells) requestPointers(arrangement, box, cell, requests);
+    for (const Cell& cell : box.cells) requestPointers(stage, arrangement, box, cell, requests);
   }
   if (stage.showsMistake()) std::erase_if(requests, [](const Request& request) { return !matters(request.arrow); });
   // Those that matter, and then short ones, get the straightest ways.

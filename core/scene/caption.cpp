@@ -162,7 +162,7 @@ class Captioner {
         const replay::Block* block = mark.kind == kind && !mark.ghost ? stage_.blockAt(mark.owner) : nullptr;
         if (block == nullptr || (!blocks.empty() && blocks.back() == block)) continue;
         blocks.push_back(block);
-        names.push_back(block->name.empty() ? "a block with no name" : block->name);
+        names.push_back(stage_.nameOf(block->range.address));
       }
       if (names.empty()) continue;
       text += fmt::format("{} {} {}", text.empty() ? ". It" : ", and", kind == Mark::Kind::Read ? "reads" : "writes",

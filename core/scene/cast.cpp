@@ -35,23 +35,24 @@ Range including(Range range, Range other) {
 
 class Casting {
  public:
-  explicit Casting(const Stage& stage) : stage_(stage), history_(stage.history()) {}
+  Casting(const Stage& stage, const View& view) : stage_(stage), view_(view), history_(stage.history()) {}
 
-  Cast cast(std::optional<Address> chosen, const std::vector<Address>& only, const std::vector<Address>& favoured) {
-    if (chosen) touch(*chosen);
-    for (const Address byte : only) touch(byte);
+  Cast cast() {
+    if (view_.chosen) touch(*view_.chosen);
+    for (const Address byte : view_.only) touch(byte);
     for (const Address byte : stage_.participants()) touch(byte);
     addSubjects();
     addAction();
     for (const Mark& mark : stage_.marks()) place(mark);
     addNeighbours();
-    for (const Address byte : favoured) {
+    for (const Address byte : view_.favoured) {
       if (stage_.blockAt(byte) != nullptr) touch(byte);
     }
     followPointers();
-    Cast cast;
-    only.empty() ? addTheRest(cast) : keepOnly(only);
+    Cast cast{.isPartial = !view_.only.empty() || view_.mostItems};
+    view_.only.empty() ? addTheRest(cast) : keepOnly(view_.only);
     for (Item& item : items_) describe(item);
+    if (view_.mostItems) keepWeightiest(*view_.mostItems, cast);
     std::ranges::stable_sort(items_, {}, [&](const Item& item) { return std::pair(item.column, orderOf(item)); });
     cast.items = std::move(items_);
     return cast;
@@ -62,7 +63,8 @@ class Casting {
   static std::tuple<int, std::uint64_t, std::uint64_t> orderOf(const replay::Block& block) {
     if (const trace::Variable* variable = block.variable) {
       const int frame = block.kind == MemoryKind::Global ? std::numeric_limits<int>::min() : -block.frame;
-      return {frame, (std::uint64_t{variable->declared.line} << 32U) | variable->declared.column, block.range.address};
+      // Columns are seldom known, but a frame lists the variables of a line in order.
+      return {frame, variable->declared.line, reinterpret_cast<std::uintptr_t>(variable)};
     }
     if (block.allocation == nullptr) return {1, 0, 0};
     return {block.allocation->symbol ? -1 : 0, block.allocation->from.step, block.range.address};
@@ -122,6 +124,7 @@ class Casting {
     if (const auto* allocate = step.as<trace::Allocate>(); allocate != nullptr && step.result) {
       const Region asked{.width = allocate->width, .height = allocate->height, .depth = allocate->depth};
       if (step.succeeded()) touch(step.result->address);
+      if (allocate->kind == MemoryKind::Heap) addTakers();
       if (step.failed()) {
         addGauge(allocate->kind, asked.byteCount(), trace::isHost(allocate->kind) ? 0 : history_.device().capacity,
                  "not allocated");
@@ -136,6 +139,14 @@ class Casting {
         if (block.kind == MemoryKind::Stack) needed += block.range.size;
       }
       if (needed > crash->exhaustedStack) addGauge(MemoryKind::Heap, needed, crash->exhaustedStack, "the stack");
+    }
+  }
+
+  void addTakers() {
+    for (const replay::Pointer& pointer : stage_.moment(Phase::After).pointers()) {
+      const replay::Block* holder = stage_.blockAt(pointer.location);
+      const bool isVariable = holder != nullptr && holder->variable != nullptr;
+      if (isVariable && stage_.takesResult(pointer.location)) raise(pointer.location, Rank::Near);
     }
   }
 
@@ -240,11 +251,26 @@ class Casting {
     }
   }
 
-  /// A symbol's stand-in, or a constant whose value was not recorded.
-  [[nodiscard]] bool saysNothing(const replay::Block& global) const {
-    return history_.symbolStandingAt(global.range.address) != nullptr ||
-           (global.range.size <= sizeof(Address) &&
-            !history_.read(global.range, replay::after(stage_.index())).known());
+  /// Whether a block that the step has nothing to do with would only be in the way.
+  [[nodiscard]] bool saysNothing(const replay::Block& block) const {
+    if (block.kind == MemoryKind::Stack) return block.variable->isParameter && block.name == "argv";
+    // A library's own block, which a pointer that was never set may once have seemed to name.
+    if (block.kind == MemoryKind::Heap)
+      return (block.name.empty() || !block.reachable) && block.allocation->allocated == replay::kNoStep;
+    if (block.kind != MemoryKind::Global) return false;
+    // A library's global, a symbol's stand-in, or a constant whose value was not recorded.
+    return history_.source(block.variable->declared.source).text.empty() ||
+           history_.symbolStandingAt(block.range.address) != nullptr ||
+           (block.range.size <= sizeof(Address) && !history_.read(block.range, replay::after(stage_.index())).known());
+  }
+
+  void keepWeightiest(std::size_t most, Cast& cast) {
+    std::ranges::stable_sort(items_, std::greater{}, &Item::weight);
+    for (; items_.size() > most; items_.pop_back()) {
+      const Item& item = items_.back();
+      if (item.kind == Item::Kind::Live)
+        cast.leftOut.at(static_cast<std::size_t>(item.column)) += 1 + item.likeItLeftOut;
+    }
   }
 
   void keepOnly(const std::vector<Address>& bytes) {
@@ -268,10 +294,7 @@ class Casting {
         lastShown = present - items_.data();
         continue;
       }
-      if (block.kind == MemoryKind::Global && saysNothing(block)) continue;
-      // A library's own block, such as the statically linked runtime makes.
-      if (block.kind == MemoryKind::Heap && block.name.empty() && block.allocation->allocated == replay::kNoStep)
-        continue;
+      if (saysNothing(block)) continue;
       const bool inMiddleOfRun = inRun >= kFirstAlike && i + 1 < blocks.size() && alike(block, *blocks[i + 1]);
       if (inMiddleOfRun && lastShown < items_.size() && alike(items_[lastShown].block, block)) {
         ++items_[lastShown].likeItLeftOut;
@@ -307,7 +330,7 @@ class Casting {
       if (block.range.address == 0) return "address 0";
       return copy != nullptr && (copy->toSymbol || copy->fromSymbol) ? "no such symbol" : "no block here";
     }
-    if (block.name.empty()) return "no name";
+    if (block.name.empty()) return stage_.titleOf(block);
     const auto isNamesake = [&](const Item& other) {
       const bool isVariable =
           other.block.variable != nullptr || (other.block.allocation != nullptr && other.block.allocation->symbol);
@@ -338,8 +361,30 @@ class Casting {
     return marks;
   }
 
+  [[nodiscard]] Weight weightOf(const Item& item) const {
+    const auto has = [&](Mark::Kind kind) { return std::ranges::count(item.marks, kind, &Mark::kind) > 0; };
+    if (item.kind == Item::Kind::Gauge) return Weight::Gauge;
+    if (item.kind == Item::Kind::Kernel) return item.remarks.empty() ? Weight::Kernel : Weight::Vital;
+    if (item.rank == Rank::Rest) return Weight::Bystander;
+    const trace::Copy* copy = stage_.copy();
+    const bool isCopied = copy != nullptr && (item.block.range.contains(copy->source.address) ||
+                                              item.block.range.contains(copy->destination.address));
+    if (isCopied || (copy == nullptr && has(Mark::Kind::Wrong)) || item.appears || item.vanishes) return Weight::Vital;
+    if (item.marks.empty() && item.block.variable != nullptr && item.block.range.size <= sizeof(Address))
+      return Weight::Scalar;
+    if (item.isSubject || has(Mark::Kind::Written) || has(Mark::Kind::Wrong)) return Weight::Written;
+    if (item.rank == Rank::Near) return Weight::Near;
+    if (item.form.holdsPointers) return Weight::Table;
+    return item.marks.empty() ? Weight::Touched : Weight::Read;
+  }
+
   void describe(Item& item) const {
     if (item.kind <= Item::Kind::Freed) item.form = formOf(stage_, item.block, item.rank == Rank::Touched);
+    if (const std::uint64_t columns = columnsIn(view_.shapes, stage_.titleOf(item.block)); columns != 0) {
+      const std::uint64_t width =
+          std::min(columns, item.block.range.size / item.form.elementSize) * item.form.elementSize;
+      item.form = {item.form.element, item.form.elementSize, width, width, 0, false, item.form.holdsPointers};
+    }
     if (item.title.empty()) item.title = titleOf(item);
     item.column = columnOf(item);
     item.section = sectionOf(item);
@@ -353,9 +398,11 @@ class Casting {
                    item.kind == Item::Kind::Live && item.extent == item.block.range &&
                    std::ranges::count(item.marks, Mark::Kind::Wrong, &Mark::kind) == 0;
     item.remarks = remarksOn(stage_, item);
+    item.weight = weightOf(item);
   }
 
   const Stage& stage_;
+  const View& view_;
   const replay::History& history_;
   std::vector<Item> items_;
 };
@@ -372,9 +419,6 @@ Tone toneOf(MemoryKind kind) {
   return trace::isHost(kind) ? Tone::Host : Tone::Device;
 }
 
-Cast castOf(const Stage& stage, std::optional<Address> chosen, const std::vector<Address>& only,
-            const std::vector<Address>& favoured) {
-  return Casting(stage).cast(chosen, only, favoured);
-}
+Cast castOf(const Stage& stage, const View& view) { return Casting(stage, view).cast(); }
 
 }  // namespace memlane::scene

@@ -23,6 +23,9 @@ enum class Rank : std::uint8_t {
   Touched,
 };
 
+/// What an item adds to the picture, and so the order in which items go when there is no room.
+enum class Weight : std::uint8_t { Bystander, Kernel, Scalar, Near, Touched, Read, Table, Written, Vital, Gauge };
+
 struct Remark {
   std::string text;
   Tone tone = Tone::Muted;
@@ -41,6 +44,7 @@ struct Item {
   replay::Block block;
   Form form;
   Rank rank = Rank::Rest;
+  Weight weight = Weight::Bystander;
   Column column = Column::Variables;
   std::string section;
   std::string title;
@@ -58,12 +62,10 @@ struct Item {
 struct Cast {
   std::vector<Item> items;  ///< by column, and in the same order at every step
   std::array<std::size_t, kColumnCount> leftOut{};
+  bool isPartial = false;  ///< a lane with no items may yet hold blocks
 };
 
-/// `chosen` is a byte of a block that the user asked to see. Unless `only` is empty, it has a byte of every block
-/// shown.
-Cast castOf(const Stage& stage, std::optional<Address> chosen, const std::vector<Address>& only = {},
-            const std::vector<Address>& favoured = {});
+Cast castOf(const Stage& stage, const View& view);
 
 /// What to write beneath an item.
 std::vector<Remark> remarksOn(const Stage& stage, const Item& item);

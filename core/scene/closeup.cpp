@@ -283,9 +283,7 @@ std::shared_ptr<const Closeup> Closeup::of(std::shared_ptr<const Recording> reco
   const Stage stage(*recording, step);
   const replay::Block* block = stage.moment(Phase::After).blockAt(address);
   if (block == nullptr) return nullptr;
-  const auto reshaping =
-      std::ranges::find_if(reshapings, [&](const Reshaping& one) { return block->range.contains(one.address); });
-  const std::uint64_t columns = reshaping != reshapings.end() ? reshaping->columns : 0;
+  const std::uint64_t columns = columnsIn(reshapings, stage.titleOf(*block));
   const Form own = formOf(stage, *block, true);
   const Form form = withRows(own, block->range, columns);
   // In rows of memlane's own choosing, a picture would be sheared.
@@ -301,7 +299,7 @@ Closeup::Closeup(std::shared_ptr<const Recording> recording, const Stage& stage,
       block_(block.range),
       form_(form),
       tone_(toneOf(block.kind)),
-      title_(block.name.empty() ? "no name" : block.name),
+      title_(stage.titleOf(block)),
       columns_(form.pitch / form.elementSize),
       rows_(((block.range.size - 1) / form.pitch) + 1),
       levels_(stage.history(), when_, block.range, form, channels),

@@ -9,17 +9,11 @@ struct Camera {
   Point corner;      ///< the column and row at the top left
 };
 
-/// The user's own shape for the block that holds `address`. No columns means the block's own.
-struct Reshaping {
-  Address address = 0;
-  std::uint64_t columns = 0;
-};
-
 /// One block after a step, at any scale: a heat map or an image, then typed cells, then bytes with their offsets.
 /// A frame costs what is in view, whatever the size of the block.
 class Closeup {
  public:
-  /// The first of `reshapings` for the block applies. Null if no block holds `address` at this step.
+  /// Null if no block holds `address` at this step.
   static std::shared_ptr<const Closeup> of(std::shared_ptr<const Recording> recording, StepIndex step, Address address,
                                            const std::vector<Reshaping>& reshapings, const Measurer& measurer);
 

@@ -111,6 +111,11 @@ class BoxDrawing {
     }
     const bool wrong = isWrong(mark, cell) || face.tone == Tone::Wrong;
     const bool ghost = stage_.step().failed() && stage_.step().as<trace::Launch>() == nullptr;
+    if (box_.isChip && part.bytes != cell.bytes) {
+      // A part to scale would cut through the name.
+      return outlines_.push_back(
+          {cell.rect, wrong ? Tone::Wrong : Tone::Moving, Fill::None, Stroke::Medium, Pattern::None, radius()});
+    }
     Panel panel{cell.rectOf(part.bytes),
                 wrong ? Tone::Wrong : Tone::Moving,
                 Fill::Soft,
@@ -226,7 +231,7 @@ Diagram::Diagram(std::shared_ptr<const Recording> recording, StepIndex step, con
       measurer_(measurer),
       stage_(stageFor(*recording_, step, view)),
       caption_(captionOf(stage_)),
-      cast_(castOf(stage_, view.chosen, view.only, view.favoured)),
+      cast_(castOf(stage_, view)),
       arrangement_(arrange(stage_, cast_, measurer, view.room, view.trueScale)) {
   if (view.fillsRoom) {
     Size& size = arrangement_.size;
@@ -236,14 +241,19 @@ Diagram::Diagram(std::shared_ptr<const Recording> recording, StepIndex step, con
   arrows_ = routeArrows(stage_, arrangement_);
 }
 
-Shapes Diagram::draw(double time, const std::vector<Range>& selection) const {
+Shapes Diagram::draw(double time, const std::vector<Range>& selection, const Glide& glide) const {
   const Motion motion(stage_, time);
-  Shapes shapes = arrangement_.lanes;
-  shapes.insert(shapes.end(), arrangement_.labels.begin(), arrangement_.labels.end());
-  for (const Box& box : arrangement_.boxes) BoxDrawing(stage_, box, motion, measurer_).drawInto(shapes, selection);
+  const double ties = glide.opacityOfTies(arrangement_);
+  Shapes shapes = glide.lanesOf(arrangement_);
+  append(shapes, {arrangement_.labels.begin(), arrangement_.labels.end()}, {}, ties);
+  for (const Box& box : arrangement_.boxes) {
+    Shapes drawn;
+    BoxDrawing(stage_, box, motion, measurer_).drawInto(drawn, selection);
+    append(shapes, drawn, glide.offsetOf(box), glide.opacityOf(box));
+  }
   for (const Arrow& arrow : std::views::reverse(arrows_)) {
     const Phase phase = arrow.cell != nullptr ? motion.phaseOf(arrow.cell->bytes) : Phase::After;
-    append(shapes, arrow.shapes.at(static_cast<std::size_t>(phase)));
+    append(shapes, arrow.shapes.at(static_cast<std::size_t>(phase)), {}, ties);
   }
   motion.drawFlight(shapes, arrangement_, measurer_);
   return shapes;

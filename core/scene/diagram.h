@@ -2,23 +2,10 @@
 
 #include "core/scene/arrows.h"
 #include "core/scene/caption.h"
+#include "core/scene/glide.h"
 #include "core/scene/motion.h"
 
 namespace memlane::scene {
-
-/// How a step is to be shown.
-struct View {
-  Size room{1000, 420};   ///< for the lanes
-  bool fillsRoom = true;  ///< or else the lanes are only as tall as what is in them
-  bool stableAddresses = false;
-  bool trueScale = false;         ///< padding is not folded
-  std::optional<Address> chosen;  ///< a byte of a block to show large, whatever the step touches
-  std::vector<Address> only;      ///< a byte of each block to show, and no others; empty to let the step choose
-  bool hidesOutcome = false;      ///< nothing at time 0 gives away what the step will do
-  std::vector<Address> favoured;  ///< a byte of each block to show large, as far as the step leaves room
-  ThreadFocus threads;
-  bool operator==(const View&) const = default;
-};
 
 /// What lies under a point.
 struct Hit {
@@ -42,7 +29,7 @@ class Diagram {
   [[nodiscard]] Size size() const { return arrangement_.size; }
 
   /// `time` runs from 0, before the step, to 1, after it.
-  [[nodiscard]] Shapes draw(double time, const std::vector<Range>& selection = {}) const;
+  [[nodiscard]] Shapes draw(double time, const std::vector<Range>& selection = {}, const Glide& glide = {}) const;
   [[nodiscard]] std::optional<Hit> hit(Point point) const;
 
  private:

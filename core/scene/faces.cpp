@@ -85,9 +85,14 @@ Face valueFace(const Stage& stage, const Item& item, const Cell& cell, Phase pha
   const Tone tone = toneOf(item.block.kind);
   const bool isPointer = stage.history().type(cell.type).kind == trace::TypeKind::Pointer;
   const bool landed = cell.outside && phase == Phase::After && writes(item, cell.bytes);
-  if (cell.outside && !landed && (!isField(stage, cell) || !stage.step().succeeded()))
+  const bool isReached = item.extent.overlaps(cell.bytes) && stage.step().succeeded();
+  if (cell.outside && !landed && (!isReached || !isField(stage, cell)))
     return {.tone = Tone::Faint, .fill = Fill::None};
 
+  if (isPointer && phase == Phase::After && stage.takesResult(cell.bytes.address)) {
+    const Address result = stage.step().result.value_or(trace::Result{}).address;
+    return pointerFace(stage, result, PointerState::Valid, item.block.kind, phase);
+  }
   const replay::Contents contents = stage.history().read(cell.bytes, {stage.index(), phase});
   const auto has = [&](ByteState state) { return std::ranges::find(contents.states, state) != contents.states.end(); };
   if (has(ByteState::NeverWritten)) return patterned(tone, Pattern::NeverWritten);
@@ -133,6 +138,7 @@ Face faceOf(const Stage& stage, const Item& item, const Cell& cell, Phase phase)
   const bool isValue = cell.role == Cell::Role::Value && cell.bytes.size <= kLargestValue;
   if (cell.outside && (!isValue || item.kind == Item::Kind::OnChip)) return {.tone = Tone::Faint, .fill = Fill::None};
   if (item.kind == Item::Kind::OnChip) return {.tone = tone};
+  if (item.appears && stage.step().call.name == "malloc") return patterned(tone, Pattern::NeverWritten);
   if (item.appears) phase = Phase::After;
   if (item.vanishes) phase = Phase::Before;
   if (isValue && stage.focus().mode == ThreadFocus::Mode::Grid && !item.marks.empty()) {

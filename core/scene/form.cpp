@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
+#include "core/scene/launch_shape.h"
 
 namespace memlane::scene {
 namespace {
@@ -71,13 +71,36 @@ Form declaredForm(const replay::History& history, const replay::Block& block) {
   return form;
 }
 
+void learnFromLaunch(Form& form, const replay::Step& launch, Range block) {
+  if (form.hasRows() || form.holdsPointers || form.element == 0) return;
+  for (const std::uint64_t columns : columnsSuggestedBy(launch, block, form.elementSize)) {
+    if (setRows(form, block, columns * form.elementSize, columns * form.elementSize)) return;
+  }
+}
+
+/// The declared form, with the rows that the first launch to be given the block suggests.
+Form launchedForm(const replay::History& history, const replay::Block& block) {
+  constexpr StepIndex kStepsToSearch = 200;
+  Form form = declaredForm(history, block);
+  if (block.allocation == nullptr) return form;
+  const StepIndex born = block.allocation->from.step;
+  const StepIndex end = std::min({born + kStepsToSearch, block.allocation->until.step, history.stepCount()});
+  for (StepIndex step = born; step < end; ++step) {
+    const auto* launch = history.step(step).as<trace::Launch>();
+    if (launch == nullptr || std::ranges::count(replay::wordsOf(*launch), block.range.address) == 0) continue;
+    learnFromLaunch(form, history.step(step), block.range);
+    break;
+  }
+  return form;
+}
+
 void learnFromCopy(Form& form, const Stage& stage, StepIndex step, const trace::Copy& copy, Range block) {
   const bool isSource = copy.source.address == block.address;
   if (!isSource && copy.destination.address != block.address) return;
   const Region& own = isSource ? copy.source : copy.destination;
   const replay::Block* other =
       stage.momentAt(replay::before(step)).blockAt((isSource ? copy.destination : copy.source).address);
-  const Form others = other != nullptr ? declaredForm(stage.history(), *other) : Form{};
+  const Form others = other != nullptr ? launchedForm(stage.history(), *other) : Form{};
   if (form.element == 0 && !others.holdsPointers && form.width % others.elementSize == 0) {
     setElement(form, stage.history(), others.element);
   }
@@ -95,29 +118,11 @@ void learnFromCopy(Form& form, const Stage& stage, StepIndex step, const trace::
   }
 }
 
-/// A 2D grid that covers the block, one thread to an element, give or take an edge that an argument guards.
-void learnFromLaunch(Form& form, const trace::Launch& launch, Range block) {
-  const std::uint64_t across = std::uint64_t{launch.grid.x} * launch.block.x;
-  const std::uint64_t down = std::uint64_t{launch.grid.y} * launch.block.y;
-  if (down <= 1) return;
-  std::vector<std::uint64_t> widths{across};
-  for (const trace::Bytes& argument : launch.arguments) {
-    if (argument.size() != sizeof(int) && argument.size() != sizeof(std::uint64_t)) continue;
-    std::memcpy(&widths.emplace_back(), argument.data(), argument.size());
-  }
-  for (const std::uint64_t columns : widths) {
-    if (columns == 0 || columns > across || across - columns >= launch.block.x) continue;
-    const std::uint64_t width = columns * form.elementSize;
-    const std::uint64_t rows = block.size / width;
-    if (rows <= down && down - rows < launch.block.y && setRows(form, block, width, width)) return;
-  }
-}
-
 void learnFromStep(Form& form, const Stage& stage, StepIndex index, Range block) {
   const replay::Step& step = stage.history().step(index);
   if (const auto* copy = step.as<trace::Copy>()) learnFromCopy(form, stage, index, *copy, block);
   if (form.hasRows() || form.holdsPointers) return;
-  if (const auto* launch = step.as<trace::Launch>()) learnFromLaunch(form, *launch, block);
+  if (step.as<trace::Launch>() != nullptr) learnFromLaunch(form, step, block);
   if (const auto* library = step.as<trace::LibraryCall>()) {
     for (const trace::Operand& operand : library->operands) {
       if (operand.region.address != block.address || operand.region.height <= 1) continue;
@@ -130,8 +135,8 @@ void learnFromStep(Form& form, const Stage& stage, StepIndex index, Range block)
 
 Form formOf(const Stage& stage, const replay::Block& block, bool searchUses) {
   constexpr std::size_t kUsesToSearch = 3;
-  Form form = declaredForm(stage.history(), block);
-  if (!searchUses || block.allocation == nullptr) return form;
+  if (!searchUses || block.allocation == nullptr) return declaredForm(stage.history(), block);
+  Form form = launchedForm(stage.history(), block);
   // The block's whole life is searched, so that it has one shape at every step.
   const replay::When last =
       std::min(replay::before(block.allocation->until.step), replay::after(stage.history().stepCount() - 1));
@@ -146,11 +151,17 @@ Form formOf(const Stage& stage, const replay::Block& block, bool searchUses) {
   return form;
 }
 
+std::uint64_t columnsIn(const std::vector<Reshaping>& shapes, std::string_view title) {
+  const auto found = std::ranges::find(shapes, title, &Reshaping::block);
+  return found != shapes.end() ? found->columns : 0;
+}
+
 std::string typeText(const replay::History& history, const replay::Block& block, const Form& form) {
   if (block.variable != nullptr) return history.type(block.type).name;
   const std::string element = form.element != 0 ? history.type(form.element).name : "bytes";
   const std::uint64_t count = block.range.size / form.elementSize;
-  if (!form.hasRows()) return count == 1 || form.element == 0 ? element : fmt::format("{}[{}]", element, count);
+  if (!form.hasRows() || block.range.size % form.pitch != 0)
+    return count == 1 || form.element == 0 ? element : fmt::format("{}[{}]", element, count);
   const std::uint64_t rows = block.range.size / form.pitch;
   const std::uint64_t columns = form.width / form.elementSize;
   if (form.rowsInSlice == 0) return fmt::format("{}[{}][{}]", element, rows, columns);

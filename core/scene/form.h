@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scene/stage.h"
+#include "core/scene/view.h"
 
 namespace memlane::scene {
 
@@ -20,6 +21,9 @@ struct Form {
 
 /// From the block's type, its annotation or its pitch. With `searchUses`, also from the calls that use it.
 Form formOf(const Stage& stage, const replay::Block& block, bool searchUses);
+
+/// The row length that the user gave the blocks with this title, or 0.
+std::uint64_t columnsIn(const std::vector<Reshaping>& shapes, std::string_view title);
 
 /// "double[3][3]", "float*"
 std::string typeText(const replay::History& history, const replay::Block& block, const Form& form);

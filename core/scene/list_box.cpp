@@ -99,6 +99,18 @@ class Lines {
   std::uint64_t inside_;
 };
 
+/// A small struct, such as a dim3, as one cell; none if its values are too long for a chip.
+std::optional<Cell> briefFieldsOf(const Workshop& workshop) {
+  constexpr std::size_t kMostLetters = 11;
+  const Item& item = workshop.item;
+  if (item.block.range.size != item.form.elementSize || item.form.holdsPointers) return std::nullopt;
+  const Cell cell = workshop.cell(Cell::Role::Value, item.block.range, item.form.element);
+  const auto isBrief = [](const Face& face) {
+    return face.text.size() <= kMostLetters && face.text.find(',') != std::string::npos;
+  };
+  return std::ranges::all_of(cell.faces, isBrief) ? std::optional(cell) : std::nullopt;
+}
+
 std::vector<Cell> argumentCells(const Workshop& workshop, const trace::Launch& launch) {
   const replay::History& history = workshop.stage.history();
   const std::vector<trace::Parameter>& parameters = history.kernel(launch.kernel).parameters;
@@ -140,6 +152,8 @@ Box chipBox(const Workshop& workshop) {
   Cell cell;
   if (block.size == item.form.elementSize && slots.size() == 1) {
     cell = workshop.cell(Cell::Role::Value, {block.address + slots[0].offset, slots[0].size}, slots[0].type);
+  } else if (const std::optional<Cell> fields = briefFieldsOf(workshop)) {
+    cell = *fields;
   } else {
     cell = workshop.cell(Cell::Role::Strip, block);
     for (Face& face : cell.faces) face.text = sizeText(block.size);

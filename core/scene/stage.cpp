@@ -12,6 +12,21 @@ namespace {
 
 Region flat(Range range) { return {.address = range.address, .width = range.size}; }
 
+bool hasOwnStep(const replay::Block& block) {
+  return block.allocation != nullptr && block.allocation->allocated != replay::kNoStep;
+}
+
+/// A finding may speak of all that a block lacks. Only what this copy reaches of that is drawn.
+Region withinCopy(Region wrong, const replay::Step& step) {
+  const auto* copy = step.as<trace::Copy>();
+  if (copy == nullptr || wrong.rowCount() != 1) return wrong;
+  for (const Range side : {copy->destination.span(), copy->source.span()}) {
+    const bool startsInside = wrong.address > side.address && side.contains(wrong.address);
+    if (startsInside) return flat(wrong.span().intersection(side));
+  }
+  return wrong;
+}
+
 /// The words that hold `value`, in an integer or a dim3.
 std::vector<Range> wordsHolding(const Stage& stage, Address variable, std::uint64_t value) {
   std::vector<Range> words;
@@ -56,7 +71,8 @@ Stage::Stage(const Recording& recording, StepIndex index, bool stableAddresses)
   markAction();
   markKernel();
   if (!showsMistake()) return;
-  for (const Region& region : finding_->wrong) marks_.push_back({Mark::Kind::Wrong, region, false, region.address});
+  for (const Region& region : finding_->wrong)
+    marks_.push_back({Mark::Kind::Wrong, withinCopy(region, step()), false, region.address});
   if (finding_->wrong.empty()) markSubjects();
 }
 
@@ -164,7 +180,11 @@ void Stage::markAction() {
     markHostAccess(*access);
   } else if (const auto* crash = step().as<trace::Crash>()) {
     if (crash->addressKnown && crash->exhaustedStack == 0 && blockAt(crash->address) != nullptr) {
-      marks_.push_back({Mark::Kind::Wrong, flat({crash->address, 1}), false, crash->address});
+      // The access's size is not known, so the element is marked that it began in.
+      const auto field = moment(Phase::Before).fieldAt(crash->address);
+      const bool startsField = field && blockAt(crash->address)->range.address + field->offset == crash->address;
+      const std::uint64_t size = startsField ? history().type(field->type).size : 1;
+      marks_.push_back({Mark::Kind::Wrong, flat({crash->address, size}), false, crash->address});
     }
   }
 }
@@ -211,6 +231,18 @@ trace::TypeId Stage::copiedType(Range range, Phase phase) const {
   return field ? field->type : 0;
 }
 
+bool Stage::takesResult(Address location) const {
+  const auto* allocate = step().as<trace::Allocate>();
+  const std::optional<trace::Result>& result = step().result;
+  if (allocate == nullptr || allocate->kind != MemoryKind::Heap || !result || result->address == 0) return false;
+  return index_ + 1 < history().stepCount() && history().word(location, replay::before(index_ + 1)) == result->address;
+}
+
+std::string Stage::titleOf(const replay::Block& block) const {
+  if (!block.name.empty()) return block.name;
+  return hasOwnStep(block) ? fmt::format("block of step {}", block.allocation->allocated + 1) : "no name";
+}
+
 std::string Stage::nameOfStray(Address address) const {
   constexpr std::uint64_t kReach = 4096;
   if (const replay::Allocation* freed = history().freedAllocationAt(address, replay::before(index_))) {
@@ -234,9 +266,13 @@ std::string Stage::nameOf(Address address) const {
   const replay::Block* block = moment(Phase::Before).blockAt(address);
   if (block == nullptr) block = blockAt(address);
   if (block == nullptr) return nameOfStray(address);
-  if (block->name.empty()) return fmt::format("a block of {}", memoryText(block->kind));
-  const trace::Type& type = history().type(block->type);
   const std::uint64_t offset = address - block->range.address;
+  if (block->name.empty()) {
+    const std::string whole =
+        hasOwnStep(*block) ? "the " + titleOf(*block) : fmt::format("a block of {}", memoryText(block->kind));
+    return offset > 0 ? fmt::format("byte {} of {}", numberText(offset), whole) : whole;
+  }
+  const trace::Type& type = history().type(block->type);
   const auto field = moment(Phase::Before).fieldAt(address);
   if (block->variable != nullptr && type.kind != trace::TypeKind::Array) {
     const bool namesField =

@@ -72,6 +72,11 @@ class Stage {
   [[nodiscard]] replay::PointerState stateOf(Address value, Phase phase) const;
   /// The type of the values that a copy last put in `range`, or 0.
   [[nodiscard]] trace::TypeId copiedType(Range range, Phase phase) const;
+  /// Whether the pointer at `location` is about to take the block that the step's malloc or new returns. The program
+  /// stores that after the call, so it is read at the next step.
+  [[nodiscard]] bool takesResult(Address location) const;
+  /// The block's name; failing that, "block of step 7".
+  [[nodiscard]] std::string titleOf(const replay::Block& block) const;
   /// `address` as the program would write it: "votes", "&values", "row + 16 bytes", "a null pointer".
   [[nodiscard]] std::string nameOf(Address address) const;
 

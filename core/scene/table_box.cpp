@@ -96,10 +96,10 @@ class Table {
     const std::uint64_t count = std::max<std::uint64_t>(item_.extent.size / form_.elementSize, 1);
     std::uint64_t across = slots_.size() > 1 ? 1 : count;
     if (across > workshop_.detail.columns) {
-      constexpr std::array<std::uint64_t, 6> kRound{16, 10, 8, 5, 4, 2};
+      constexpr std::array<std::uint64_t, 7> kRound{16, 10, 8, 5, 4, 3, 2};
       const auto fits = [&](std::uint64_t n) { return n <= workshop_.detail.columns; };
       const auto* divides = std::ranges::find_if(kRound, [&](std::uint64_t n) {
-        return fits(n) && 2 * n >= workshop_.detail.columns && (block_.size / form_.elementSize) % n == 0;
+        return fits(n) && 2 * n >= workshop_.detail.columns && n > 2 && (block_.size / form_.elementSize) % n == 0;
       });
       across = divides != kRound.end() ? *divides : *std::ranges::find_if(kRound, fits);
     }
@@ -172,7 +172,7 @@ class Table {
   void makeCell(Address rowStart, std::size_t row, std::size_t column) {
     const TableColumn& of = columns_[column];
     Range bytes{rowStart + of.offset, of.size};
-    if (!form_.hasRows() && !bytes.overlaps(item_.extent)) return;
+    if ((!form_.hasRows() || block_.contains(rowStart)) && !bytes.overlaps(item_.extent)) return;
     if (bytes.overlaps(block_)) bytes = bytes.intersection(block_);
     const bool spill = of.role == Cell::Role::Padding && !bytes.overlaps(block_);
     add(workshop_.cell(spill ? Cell::Role::Strip : of.role, bytes, of.type), row, column);
@@ -203,7 +203,8 @@ class Table {
     }
     if (form_.padded()) {
       const double cells = static_cast<double>(form_.pitch - form_.width) / static_cast<double>(form_.elementSize);
-      const double folded = item_.rank == Rank::Touched ? kFoldedPadding : 2 * kFoldWidth;
+      const double folded =
+          item_.rank == Rank::Touched && workshop_.detail.columns > 3 ? kFoldedPadding : 2.5 * kFoldWidth;
       const bool fitsTheRow =
           item_.rank == Rank::Touched && values + cells <= static_cast<double>(workshop_.detail.columns);
       paddingFolded_ = cells * widest > folded && !fitsTheRow;

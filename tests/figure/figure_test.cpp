@@ -72,6 +72,13 @@ TEST(ViewFile, ChoosesBlocksAndWords) {
   EXPECT_THAT(texts, IsSupersetOf({"Mine: 1", "Too few", "cudaMemcpy(v, gpu, N, cudaMemcpyDeviceToHost);"}));
 }
 
+TEST(ViewFile, GivesABlockItsRowLength) {
+  const Deck run = wrongRunOf("bytes-and-elements");
+  EXPECT_THAT(textsOf(run, "columns: gpu = 2"), Contains("int[2][2] · 16 B"));
+  EXPECT_THAT([&] { figureOf(run, "columns: gone=2"); },
+              ThrowsMessage<std::invalid_argument>(HasSubstr("no block called gone")));
+}
+
 TEST(Figures, CroppedKeepEveryCellAndSayWhichDeviceRan) {
   const Deck run = wrongRunOf("bytes-and-elements");
   EXPECT_LT(figureOf(run, "crop: yes").size().width, 800);

@@ -5,6 +5,7 @@
 #include "core/scene/address_map.h"
 #include "core/scene/closeup.h"
 #include "core/scene/inspection.h"
+#include "core/scene/launch_shape.h"
 #include "core/scene/refusal.h"
 #include "tests/scene/even_measurer.h"
 #include "tests/support/trace_script.h"
@@ -98,6 +99,77 @@ TEST_F(Scripted, APointerIntoABlockIsMarkedAtItsVeryByte) {
   ASSERT_EQ(diagram.arrows().size(), 1);
   const Rect cell = cellAt(diagram, kDevice + 4).rect;
   EXPECT_EQ(std::get<Line>(diagram.arrows()[0].shapes[1].front()).points.back(), (Point{cell.x, cell.y}));
+}
+
+TEST_F(Scripted, APointerToAHiddenBlockDoesNotLeadToTheEndOfItsNeighbour) {
+  script.allocate({kDevice, 16});
+  script.allocate({kDevice + 16, 16});
+  script.call("cudaMemset", trace::Fill{{kDevice, 16}});
+  seeVariables({1, 2, 3, 4}, kDevice + 16);
+  EXPECT_TRUE(Diagram(finish(), 2, {.only = {kHost + 16, kDevice}}, measurer).arrows().empty());
+}
+
+TEST_F(Scripted, ACopysArrowEndsAtItsFirstByteAndNotInItsOverrun) {
+  script.allocate({kDevice, 24});
+
+  script.call("cudaMemcpy", trace::Copy{{kHost, 24}, {kDevice, 24}, trace::Direction::DeviceToHost});
+  const Diagram diagram(finish(), 1, {}, measurer);
+  const auto copy = std::ranges::find(diagram.arrows(), nullptr, &Arrow::cell);
+  ASSERT_NE(copy, diagram.arrows().end());
+  EXPECT_TRUE(cellAt(diagram, kHost).rect.contains(std::get<Line>(copy->shapes[1].back()).points.back()));
+}
+
+TEST_F(Scripted, APointerTakesMallocsResultInThatVeryStep) {
+  constexpr Address kHeap = 0x55000000;
+  script.call("malloc", trace::Allocate{.kind = MemoryKind::Heap, .width = 8}, {.address = kHeap});
+  seeVariables({1, 2, 3, 4}, 0);
+  script.call("cudaDeviceSynchronize", trace::Order{});
+  seeVariables({1, 2, 3, 4}, kHeap);
+  const Diagram diagram(finish(), 0, {}, measurer);
+  EXPECT_EQ(cellAt(diagram, kHost + 16).face(Phase::Before).text, "null");
+  EXPECT_EQ(cellAt(diagram, kHost + 16).face(Phase::After).link, (Link{kHeap, replay::PointerState::Valid}));
+  EXPECT_EQ(cellAt(diagram, kHeap).face(Phase::After).pattern, Pattern::NeverWritten);
+}
+
+TEST_F(Scripted, ABlockWithNoNameIsCalledAfterItsStep) {
+  script.allocate({kDevice, 16});
+  script.call("cudaMemcpy", trace::Copy{{kHost, 4}, {kDevice + 4, 4}});
+  EXPECT_EQ(Diagram(finish(), 1, {}, measurer).caption().title, "Copy 4 bytes from byte 4 of the block of step 1 to h");
+}
+
+TEST_F(Scripted, AUsersShapeAppliesInTheLanesEvenIfItsLastRowIsShort) {
+  script.allocate({kDevice, 16});
+  upload();
+  const Diagram diagram(finish(), 1, {.shapes = {{"d", 3}}}, measurer);
+  EXPECT_EQ(boxAt(diagram.arrangement(), kDevice)->cells.size(), 4);
+  EXPECT_EQ(cellAt(diagram, kDevice + 12).rect.x, cellAt(diagram, kDevice).rect.x);
+  EXPECT_EQ(cellAt(diagram, kHost + 12).rect.y, cellAt(diagram, kHost).rect.y);
+}
+
+TEST_F(Scripted, BoxesGlideFromWhereTheStepBeforeHadThem) {
+  script.allocate({kDevice, 16});
+  upload();
+  const auto recording = finish();
+  const Diagram wide(recording, 1, {.room = {1400, 400}}, measurer);
+  const Diagram narrow(recording, 1, {.room = {800, 400}}, measurer);
+  const Box& box = *boxAt(narrow.arrangement(), kDevice);
+  const double way = boxAt(wide.arrangement(), kDevice)->grid.x - box.grid.x;
+  ASSERT_GT(way, 0);
+  EXPECT_EQ(Glide(wide.arrangement(), 0).offsetOf(box).x, way);
+  EXPECT_EQ(Glide(wide.arrangement(), Glide::kSeconds / 2).offsetOf(box).x, way / 2);
+  EXPECT_EQ(Glide(wide.arrangement(), Glide::kSeconds).offsetOf(box), Point{});
+}
+
+TEST(LaunchShape, TheFactorsOfAProductTakeTheirRowsFromTheArguments) {
+  const auto bytesOf = [](std::uint8_t number) { return trace::Bytes{number, 0, 0, 0}; };
+  const trace::Launch product{
+      .grid = {4, 3, 1}, .block = {8, 8, 1}, .arguments = {bytesOf(22), bytesOf(40), bytesOf(30)}};
+  const auto columnsOf = [&](std::uint64_t elements) {
+    return columnsSuggestedBy({.call = {.action = product}}, {kDevice, elements * 8}, 8).at(0);
+  };
+  EXPECT_EQ(columnsOf(22UL * 40), 40);
+  EXPECT_EQ(columnsOf(40UL * 30), 30);
+  EXPECT_EQ(columnsOf(22UL * 30), 30);
 }
 
 TEST_F(Scripted, AThousandLikeBlocksBecomeAFewAndACountAndTheirLoopOneStop) {

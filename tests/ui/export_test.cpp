@@ -84,6 +84,17 @@ TEST_F(Export, AFailureNamesItsCauseAndLeavesTheOldFile) {
   EXPECT_EQ(contentsOf(folder / "old.png"), "precious");
 }
 
+TEST_F(Export, DrawsTheLabsPlotsWithNoWindow) {
+  const std::string matrix = folder.write("m.csv", "2,1,0\n1,2,0\n0,0,5\n");
+  ASSERT_EQ(exportTo(matrix, "a.svg", {"--plot", "pattern"}), 0) << complaint;
+  EXPECT_THAT(contentsOf(folder / "a.svg"), HasSubstr("5 nonzeros in 3 × 3"));
+  EXPECT_EQ(exportTo(matrix, "a.pdf", {"--plot", "spectrum", "--theme", "print"}), 0) << complaint;
+  ASSERT_EQ(exportTo(caseTrace("line-votes.bug"), "a.svg", {"--plot", "padding"}), 0) << complaint;
+  EXPECT_THAT(contentsOf(folder / "a.svg"), HasSubstr("65 % for a row of 45"));
+  EXPECT_EQ(exportTo(caseTrace("line-votes.bug"), "a.svg", {"--plot", "rates"}), 2);
+  EXPECT_THAT(complaint, HasSubstr("has no rates"));
+}
+
 TEST_F(Export, UsersTextStaysText) {
   const std::string name = "<script>&\"' матрица 行列";
   scene::Scene scene{.size = {400, 100}, .description = name};

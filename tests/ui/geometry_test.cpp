@@ -40,6 +40,19 @@ TEST_F(Geometry, NothingOverlapsOrIsClippedAtAnyStep) {
   }
 }
 
+TEST_F(Geometry, EveryFindingMakesASlideThatTheBackRowCanRead) {
+  for (const std::filesystem::path& trace : caseTraces()) {
+    const auto recording = Recording::open(trace);
+    for (const double aspect : {4.0 / 3, 16.0 / 9}) {
+      SCOPED_TRACE(trace.filename().string() + " at " + std::to_string(aspect));
+      const Scene slide =
+          figure::Figure({recording, recording->openingStep()}, {.aspect = aspect}, ui::measurer()).at();
+      EXPECT_THAT(flawsIn(slide.shapes, slide.size), IsEmpty());
+      EXPECT_LE(std::max(slide.size.height, slide.size.width / aspect), 40 * fontSize(Font::Small));
+    }
+  }
+}
+
 TEST_F(Geometry, TheAuditSeesOverlappingAndClippedText) {
   const Shapes shapes{Label{{0, 0, 30, 10}, "a"}, Label{{20, 5, 30, 10}, "b"}, Label{{90, 0, 30, 10}, "c"}};
   EXPECT_THAT(flawsIn(shapes, {100, 100}), ::testing::ElementsAre("b overlaps a", "c is clipped"));

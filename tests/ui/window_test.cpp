@@ -9,14 +9,18 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
+#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QSettings>
 #include <QSpinBox>
+#include <QTextLayout>
 
 #include "tests/scene/even_measurer.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/ui/application.h"
 #include "tests/ui/flaws.h"
+#include "ui/paint/fonts.h"
 #include "ui/window/editor.h"
 #include "ui/window/main_window.h"
 #include "ui/window/runner.h"
@@ -270,6 +274,52 @@ TEST_F(Window, OutlivesProgramsThatMisbehave) {
     ASSERT_NE(cursor().recording(), earlier) << way;
     EXPECT_EQ(cursor().recording()->diagnosis.findings.at(0).rule, "copy-overrun") << way;
   }
+}
+
+TEST_F(Window, ADroppedFolderRunsTheProgramInViewWithItsSharedSources) {
+  for (const char* name : {"src", "include", "build"}) create_directories(folder / "week 3" / name);
+  const std::string program = "#include \"say.h\"\nint main() { say(\"%\"); }\n";
+  for (const QString name : {"first", "second"})
+    folder.write("week 3/src/" + name.toStdString() + ".cu", qString(program).replace('%', name).toStdString());
+  folder.write("week 3/src/say.cpp", "#include <cstdio>\nvoid say(const char* word) { puts(word); }\n");
+  folder.write("week 3/include/say.h", "void say(const char*);\n");
+  folder.write("week 3/build/CMakeCache.txt", "");
+  folder.write("week 3/build/probe.cpp", "not a program");
+
+  QMimeData data;
+  data.setUrls({QUrl::fromLocalFile((folder / "week 3/").c_str())});
+  QDragEnterEvent enter({}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QDropEvent drop({}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QCoreApplication::sendEvent(window.get(), &enter);
+  QCoreApplication::sendEvent(window.get(), &drop);
+  EXPECT_EQ(window->windowTitle().toStdString(), "week 3 – memlane");
+  auto& sources = *window->findChild<SourcePane*>();
+  ASSERT_EQ(sources.count(), 4);
+  sources.setCurrentIndex(2);
+  press(Qt::Key_R, Qt::ControlModifier);
+  EXPECT_THAT(output(), HasSubstr("second\n"));
+}
+
+TEST_F(Window, ARecentFileOpensFromTheMenu) {
+  open(folder.write("this & that.cu", "int main() {}\n"));
+  open(folder.write("other.cu", "int main() { return 1; }\n"));
+  for (QMenu* menu : window->findChildren<QMenu*>()) {
+    if (menu->title() != "Open recent") continue;
+    Q_EMIT qobject_cast<QMenu*>(menu->parent())->aboutToShow();
+    menu->actions().at(1)->trigger();
+  }
+  EXPECT_EQ(editor().name().toStdString(), "this & that.cu");
+}
+
+TEST_F(Window, TheEditorsFontHasNoLigatures) {
+  const auto glyphsOf = [&](const QString& text) {
+    QTextLayout layout(text, QFont(fontOf(scene::Font::Code).family()));
+    layout.beginLayout();
+    layout.createLine();
+    layout.endLayout();
+    return layout.glyphRuns().at(0).glyphIndexes();
+  };
+  EXPECT_EQ(glyphsOf("!="), glyphsOf("!") + glyphsOf("="));
 }
 
 TEST_F(Window, NoticesAChangeOnDiskAndNeverLosesEdits) {

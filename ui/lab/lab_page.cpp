@@ -25,8 +25,6 @@
 namespace memlane::ui {
 namespace {
 
-constexpr std::uint64_t kGpuPitchAlignment = 512;
-
 constexpr std::string_view kSprings = R"(%%MatrixMarket matrix coordinate real symmetric
 5 5 9
 1 1 2
@@ -265,7 +263,7 @@ void LabPage::showTrip(const lab::RoundTrip& trip, const Trial& trial) {
   plots_->setVisible(!hasFinding);
   left_->showTrip(trip, trial, false);
   const std::uint64_t modelled = matrixForm_->wish().pitchAlignment;
-  leftPlot_->showPadding(trip, modelled != 0 ? modelled : kGpuPitchAlignment);
+  leftPlot_->showPadding(trip.columns, infoOf(trip.element).size, modelled != 0 ? modelled : kGpuPitchAlignment);
   noteRates(history);
 }
 
@@ -319,9 +317,7 @@ void LabPage::measureRates() {
 void LabPage::takeRatesFrom(const QString& path) {
   request(Mode::Trip, [this, path](const Run&) {
     const auto recording = scene::Recording::open(path.toStdString());
-    if (lab::uploadRatesIn(recording->history.remarks()).empty()) {
-      throw std::runtime_error("this trace has no rates; record one on a GPU with memlane lab --rates -o FILE");
-    }
+    requireRatesIn(recording->history);
     return [this, recording] {
       noteRates(recording->history);
       runTrip(std::nullopt);

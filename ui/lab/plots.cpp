@@ -68,6 +68,13 @@ void tickTexts(QCPAxis& axis, const QMap<double, QString>& texts) {
 
 }  // namespace
 
+std::vector<lab::UploadRate> requireRatesIn(const replay::History& history) {
+  std::vector<lab::UploadRate> rates = lab::uploadRatesIn(history.remarks());
+  if (rates.empty())
+    throw std::runtime_error("this trace has no rates; record one on a GPU with memlane lab --rates -o FILE");
+  return rates;
+}
+
 Sparsity Sparsity::of(const matrix::Matrix& matrix) {
   Sparsity sparsity{matrix.rows, matrix.columns};
   std::vector<bool> taken(2 * kSparsityGrid * kSparsityGrid);
@@ -172,26 +179,24 @@ void PlotCard::copy() {
   QApplication::clipboard()->setMimeData(formats);
 }
 
-void PlotCard::showPadding(const lab::RoundTrip& trip, std::uint64_t alignment) {
-  const std::uint64_t size = infoOf(trip.element).size;
+void PlotCard::showPadding(std::uint64_t chosen, std::uint64_t elementSize, std::uint64_t alignment) {
   const auto pointAt = [=](std::uint64_t columns) {
-    const std::uint64_t pitch = ((columns * size) + alignment - 1) / alignment * alignment;
+    const std::uint64_t pitch = ((columns * elementSize) + alignment - 1) / alignment * alignment;
     return QPointF(static_cast<double>(columns),
-                   100 - (100.0 * static_cast<double>(columns * size) / static_cast<double>(pitch)));
+                   100 - (100.0 * static_cast<double>(columns * elementSize) / static_cast<double>(pitch)));
   };
-  const std::uint64_t span = 4 * alignment / size;
-  const std::uint64_t first = trip.columns > span ? trip.columns - (span / 2) : 1;
-  const QPointF chosen = pointAt(trip.columns);
-  const QString title =
-      QString("Padding as the row grows: %1 % for a row of %2").arg(qRound(chosen.y())).arg(trip.columns);
+  const std::uint64_t span = std::max<std::uint64_t>(4 * alignment / elementSize, 4);
+  const std::uint64_t first = chosen > span ? chosen - (span / 2) : 1;
+  const QPointF marked = pointAt(chosen);
+  const QString title = QString("Padding as the row grows: %1 % for a row of %2").arg(qRound(marked.y())).arg(chosen);
   present(title, [=](QCustomPlot& plot) {
     QList<QPointF> curve;
     for (std::uint64_t columns = first; columns < first + span; ++columns) curve << pointAt(columns);
     addPoints(plot, curve).setPen(QPen(colourOf(Tone::Device), 2));
-    addScatter(plot, {chosen}, QCPScatterStyle::ssCircle, Tone::Moving, 8);
+    addScatter(plot, {marked}, QCPScatterStyle::ssCircle, Tone::Moving, 8);
     plot.xAxis->setRange(curve.front().x() - 1, curve.back().x() + 1);
     plot.xAxis->setLabel(QString("columns, where pitches are multiples of %1 B").arg(alignment));
-    tickWholeNumbers(*plot.xAxis, std::ceil(static_cast<double>(alignment) / static_cast<double>(size) / 2));
+    tickWholeNumbers(*plot.xAxis, std::ceil(static_cast<double>(alignment) / static_cast<double>(elementSize) / 2));
     plot.yAxis->setRange(-4, 106);
     tickTexts(*plot.yAxis, {{0, "0 %"}, {50, "50 %"}, {100, "100 %"}});
   });

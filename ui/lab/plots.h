@@ -4,6 +4,7 @@
 #include <QPointF>
 
 #include "core/lab/lab.h"
+#include "core/replay/history.h"
 
 class QCustomPlot;
 class QLabel;
@@ -11,6 +12,11 @@ class QLabel;
 namespace memlane::ui {
 
 struct Drawing;
+
+inline constexpr std::uint64_t kGpuPitchAlignment = 512;
+
+/// Throws std::runtime_error, saying how to record some, if the run measured none.
+std::vector<lab::UploadRate> requireRatesIn(const replay::History& history);
 
 /// Where a matrix's nonzeros are, thinned to what a plot can show.
 struct Sparsity {
@@ -29,8 +35,8 @@ class PlotCard : public QFrame {
  public:
   PlotCard();
 
-  /// The share of a pitched row that is padding, against its length, with `trip`'s own marked.
-  void showPadding(const lab::RoundTrip& trip, std::uint64_t alignment);
+  /// The share of a pitched row that is padding, against its length, with that of `chosen` elements marked.
+  void showPadding(std::uint64_t chosen, std::uint64_t elementSize, std::uint64_t alignment);
   /// `chosen` is the way to emphasise. With no rates, says why there are none.
   void showRates(const std::vector<lab::UploadRate>& rates, const QString& gpu, const std::string& chosen);
   void showSparsity(const Sparsity& sparsity);

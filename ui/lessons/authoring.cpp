@@ -9,6 +9,7 @@
 #include <QListWidget>
 #include <QRegularExpression>
 #include <QTableWidget>
+#include <QTimer>
 #include <QToolButton>
 
 #include "core/lessons/library.h"
@@ -107,6 +108,11 @@ LessonDialog::LessonDialog(std::shared_ptr<const scene::Recording> run, scene::S
                            "The lesson holds this run's sources and recorded memory."));
   form().addRow(steps_);
   resize(980, 560);
+  for (int row = 0; row < steps_->rowCount(); ++row) {
+    const QTableWidgetItem* step = steps_->item(row, StepColumn);
+    if (step->checkState() == Qt::Checked)
+      QTimer::singleShot(0, this, [this, step] { steps_->scrollToItem(step, QAbstractItemView::PositionAtCenter); });
+  }
 }
 
 lessons::Course LessonDialog::course(const std::string& title) const {

@@ -12,7 +12,13 @@ using scene::Font;
 bool isCode(Font font) { return font >= Font::Name; }
 
 bool loadFonts() {
-  for (const QFileInfo& file : QDir(":/fonts").entryInfoList()) QFontDatabase::addApplicationFont(file.filePath());
+  for (const QFileInfo& entry : QDir(":/fonts").entryInfoList()) {
+    QFile file(entry.filePath());
+    QByteArray font = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    // The editor shapes its text, and Qt 6.4 cannot turn ligatures off, so their table is given a name that is ignored.
+    if (const qsizetype table = font.indexOf("GSUB"); table >= 0) font.replace(table, 4, "GSUb");
+    QFontDatabase::addApplicationFontFromData(font);
+  }
   return true;
 }
 

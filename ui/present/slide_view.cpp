@@ -22,6 +22,7 @@ void SlideView::setSlide(std::optional<figure::Slide> slide, bool moves) {
   slide_ = std::move(slide);
   spotlit_.reset();
   motion_.stop();
+  earlier_ = std::move(figure_);
   layOut();
   if (!moves || !figure_ || figure_->seconds() == 0) return;
   motion_.setDuration(static_cast<int>(figure_->seconds() * 1000));
@@ -106,7 +107,8 @@ void SlideView::paintEvent(QPaintEvent* /*event*/) {
     return painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, problem_);
   }
   painter.setTransform(transform());
-  paintShapes(painter, figure_->at(moving() ? motion_.currentValue().toDouble() : 1).shapes, *theme_);
+  const double time = moving() ? motion_.currentValue().toDouble() : 1;
+  paintShapes(painter, (earlier_ ? figure_->following(*earlier_, time) : figure_->at(time)).shapes, *theme_);
   if (const std::optional<QRectF> lit = spot()) {
     QPainterPath shade;
     shade.addRect(transform().inverted().mapRect(QRectF(rect())));

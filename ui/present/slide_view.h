@@ -42,6 +42,7 @@ class SlideView : public QWidget {
 
   std::optional<figure::Slide> slide_;
   std::optional<figure::Figure> figure_;
+  std::optional<figure::Figure> earlier_;  ///< that of the slide before
   figure::Layout layout_;
   std::optional<double> aspect_;
   QString problem_;

@@ -1,7 +1,7 @@
 memlane_library(window
   SOURCES
     cursor.cpp editor.cpp export_dialog.cpp finding_card.cpp inspector.cpp latest_job.cpp main_window.cpp memory_plot.cpp
-    program_page.cpp run_options.cpp runner.cpp scene_view.cpp snippet.cpp source_pane.cpp style.cpp
+    program_page.cpp project_folder.cpp run_options.cpp runner.cpp scene_view.cpp snippet.cpp source_pane.cpp style.cpp
     thread_bar.cpp timeline.cpp
   PUBLIC memlane::lessons memlane::present memlane::run Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA}
   PRIVATE memlane::report Qt6::Svg)

@@ -13,6 +13,7 @@ Cursor::Cursor(QObject* parent) : QObject(parent) {
 void Cursor::setRecording(std::shared_ptr<const scene::Recording> recording, std::optional<scene::StepIndex> step) {
   pause();
   select({});
+  shapes_.clear();
   recording_ = std::move(recording);
   step_ = hasSteps() ? std::min(step ? *step : recording_->openingStep(), recording_->history.stepCount() - 1) : 0;
   time_ = 1;
@@ -79,6 +80,12 @@ void Cursor::select(std::vector<layout::Range> selection) {
   if (selection == selection_) return;
   selection_ = std::move(selection);
   Q_EMIT selectionChanged();
+}
+
+void Cursor::reshape(scene::Reshaping shape) {
+  std::erase_if(shapes_, [&](const scene::Reshaping& old) { return old.block == shape.block; });
+  if (shape.columns != 0) shapes_.push_back(std::move(shape));
+  Q_EMIT shapesChanged();
 }
 
 void Cursor::tick() {

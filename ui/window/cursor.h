@@ -5,6 +5,7 @@
 #include <QTimer>
 
 #include "core/scene/recording.h"
+#include "core/scene/view.h"
 
 namespace memlane::ui {
 
@@ -25,6 +26,8 @@ class Cursor : public QObject {
   [[nodiscard]] double speed() const { return speed_; }
   /// The first range is what the inspector shows; any others are marked with it.
   [[nodiscard]] const std::vector<layout::Range>& selection() const { return selection_; }
+  /// The row lengths that the user gave blocks of this run.
+  [[nodiscard]] const std::vector<scene::Reshaping>& shapes() const { return shapes_; }
 
   /// Goes to the end of `step`, or of the run's opening step.
   void setRecording(std::shared_ptr<const scene::Recording> recording, std::optional<scene::StepIndex> step = {});
@@ -40,6 +43,7 @@ class Cursor : public QObject {
   void nextFinding();
   void setSpeed(double speed);
   void select(std::vector<layout::Range> selection);
+  void reshape(scene::Reshaping shape);
 
  Q_SIGNALS:
   void recordingChanged();
@@ -47,6 +51,7 @@ class Cursor : public QObject {
   void timeChanged();
   void playbackChanged();
   void selectionChanged();
+  void shapesChanged();
 
  private:
   void moveTo(scene::StepIndex step, double time);
@@ -60,6 +65,7 @@ class Cursor : public QObject {
   double rested_ = 0;  ///< seconds since the step ended
   bool goesOn_ = false;
   std::vector<layout::Range> selection_;
+  std::vector<scene::Reshaping> shapes_;
   QTimer timer_;
   QElapsedTimer clock_;
 };

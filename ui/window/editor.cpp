@@ -73,8 +73,7 @@ Editor::Editor(QString name, QString path, const QByteArray& saved)
   setExtraAscent(2);
   setExtraDescent(2);
   setWrapMode(WrapWhitespace);
-  setWrapIndentMode(WrapIndentFixed);
-  setWrapVisualFlags(WrapFlagNone, WrapFlagNone, 8);
+  setWrapIndentMode(WrapIndentIndented);
   setEolMode(saved.contains("\r\n") ? EolWindows : EolUnix);
   for (const Marker marker : {StepMarker, WrongMarker, ErrorMarker}) markerDefine(Background, marker);
   SendScintilla(SCI_SETVISIBLEPOLICY, VISIBLE_SLOP | VISIBLE_STRICT, 6);

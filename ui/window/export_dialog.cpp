@@ -89,12 +89,16 @@ void ExportDialog::addFields(std::size_t index, double time) {
   addChoice("Theme", "theme", {{"Light", ""}, {"Dark", "dark"}, {"Print", "print"}, {"High contrast", "contrast"}});
   addText("Title", "title", "The step's own");
   addText("Blocks", "blocks", "All; or names, such as a, b");
+  QStringList shapes;
+  for (const auto& [block, columns] : deck_.at(index).shapes) shapes << qString(block) + '=' + QString::number(columns);
+  deck_.reshape({});  // the field stands for them, so that a saved view has them too
+  addText("Row lengths", "columns", "The blocks' own; or a=8", shapes.join(", "));
   addText("Outline", "select", "Names of values");
   auto* callouts = new QPlainTextEdit;
   callouts->setProperty("role", "field");
   callouts->setPlaceholderText("name: text");
   callouts->setTabChangesFocus(true);
-  callouts->setMaximumHeight(64);
+  callouts->setMaximumHeight(48);
   connect(callouts, &QPlainTextEdit::textChanged, this, &ExportDialog::refresh);
   addField("Callouts", "callout", callouts, [=] { return callouts->toPlainText(); });
   addText("Source lines", "source", "A number");
@@ -121,8 +125,8 @@ void ExportDialog::addChoice(const QString& label, const QString& setting,
   addField(label, setting, box, [=] { return box->currentData().toString(); });
 }
 
-void ExportDialog::addText(const QString& label, const QString& setting, const QString& example) {
-  auto* edit = new QLineEdit;
+void ExportDialog::addText(const QString& label, const QString& setting, const QString& example, const QString& text) {
+  auto* edit = new QLineEdit(text);
   edit->setPlaceholderText(example);
   connect(edit, &QLineEdit::textChanged, this, &ExportDialog::refresh);
   addField(label, setting, edit, [=] { return edit->text(); });

@@ -30,7 +30,7 @@ class ExportDialog : public QDialog {
   using Reader = std::function<QString()>;
   void addField(const QString& label, const QString& setting, QWidget* widget, Reader reader);
   void addChoice(const QString& label, const QString& setting, const QList<std::pair<QString, QString>>& choices);
-  void addText(const QString& label, const QString& setting, const QString& example);
+  void addText(const QString& label, const QString& setting, const QString& example, const QString& text = {});
   void addFlag(const QString& label, const QString& setting);
   void addFields(std::size_t index, double time);
   QLayout* makeButtons();

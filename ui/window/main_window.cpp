@@ -11,6 +11,7 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QTextDocument>
@@ -36,6 +37,13 @@ void rememberOpened(const QString& path) {
   recent.removeAll(path);
   recent.prepend(path);
   settings.setValue("recent", recent.mid(0, kMostRecent));
+}
+
+/// On a small screen the title bar would push the timeline off its foot.
+void takeFirstSize(QWidget& window) {
+  constexpr QSize kRoomy(1600, 900);
+  constexpr QSize kFrame(20, 60);
+  window.resize(kRoomy.boundedTo(window.screen()->availableSize() - kFrame));
 }
 
 void applyChosenTheme() { applyTheme(QSettings().value("theme", "system").toString().toStdString()); }
@@ -75,7 +83,7 @@ MainWindow::MainWindow()
   setCentralWidget(content);
   connect(pageButtons_, &QButtonGroup::idClicked, this, qOverload<int>(&MainWindow::showPage));
   addPage("My program", new ProgramPage);
-  if (!restoreGeometry(QSettings().value("geometry").toByteArray())) resize(1366, 768);
+  if (!restoreGeometry(QSettings().value("geometry").toByteArray())) takeFirstSize(*this);
 }
 
 QWidget* MainWindow::makeBar() {

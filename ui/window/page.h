@@ -22,7 +22,9 @@ class Page : public QWidget {
   virtual void open(const QString& /*path*/) {}
   /// What there is to present or export, and which of its slides is showing. Asked only while the cursor has steps.
   [[nodiscard]] virtual std::pair<figure::Deck, std::size_t> slides() {
-    return {figure::Deck(cursor_.recording()), cursor_.step()};
+    figure::Deck deck(cursor_.recording());
+    deck.reshape(cursor_.shapes());
+    return {std::move(deck), cursor_.step()};
   }
   /// May ask the user about unsaved work.
   [[nodiscard]] virtual bool mayClose() { return true; }

@@ -7,7 +7,6 @@
 #include <QLabel>
 #include <QMessageBox>
 #include <QPlainTextEdit>
-#include <QRegularExpression>
 #include <QSettings>
 #include <QSplitter>
 #include <QToolButton>
@@ -19,6 +18,7 @@
 #include "ui/window/finding_card.h"
 #include "ui/window/inspector.h"
 #include "ui/window/memory_plot.h"
+#include "ui/window/project_folder.h"
 #include "ui/window/run_options.h"
 #include "ui/window/scene_view.h"
 #include "ui/window/snippet.h"
@@ -29,8 +29,7 @@
 namespace memlane::ui {
 namespace {
 
-const QStringList kCompiled{"*.cu", "*.cpp", "*.cc", "*.cxx", "*.c"};
-const QStringList kHeaders{"*.cuh", "*.h", "*.hpp"};
+constexpr const char* kNotRunYet = "Nothing has been built or run yet. Press Run to see this program's memory.";
 
 QBoxLayout* tightColumn(QWidget* owner) {
   auto* layout = new QVBoxLayout(owner);
@@ -43,11 +42,23 @@ bool agreesToFetch(QWidget* page) {
   return QMessageBox::question(page, "Fetch nvcc", qString(run::Toolkit::fetchQuestion())) == QMessageBox::Yes;
 }
 
-/// A source that another one includes is not compiled by itself.
-bool isIncluded(const Editor& source, const std::vector<Editor*>& editors) {
-  const QRegularExpression directive(R"(#\s*include\s*"([^"]*/)?)" +
-                                     QRegularExpression::escape(QFileInfo(source.name()).fileName()) + '"');
-  return std::ranges::any_of(editors, [&](const Editor* editor) { return editor->text().contains(directive); });
+std::vector<NamedText> textsOf(const SourcePane& sources) {
+  std::vector<NamedText> texts;
+  for (const Editor* editor : sources.editors()) texts.push_back({editor->name(), editor->text()});
+  return texts;
+}
+
+QString inviteToRun(const QString& folder, const QStringList& programs) {
+  const QDir root(folder);
+  if (root.exists("Makefile") || root.exists("CMakeLists.txt")) {
+    return "Press Run to build these sources together.\nTo use the project's own build, give its command and program "
+           "in the options (Ctrl+,).";
+  }
+  if (programs.size() > 1)
+    return QString("There are %1 programs here. Run builds the one whose tab is in view.").arg(programs.size());
+  return programs.isEmpty()
+             ? "No source here has a main. Give a build command and a program in the options (Ctrl+,), and press Run."
+             : kNotRunYet;
 }
 
 }  // namespace
@@ -209,11 +220,12 @@ void ProgramPage::open(const std::shared_ptr<const scene::Recording>& recording,
 }
 
 void ProgramPage::openSources(const QString& path) {
-  const QFileInfo file(path);
-  const QStringList names =
-      file.isDir() ? QDir(path).entryList(kCompiled, QDir::Files) + QDir(path).entryList(kHeaders, QDir::Files)
-                   : QStringList(file.fileName());
-  sources_->showFiles(file.isDir() ? path : file.path(), names);
+  const QFileInfo file(QDir::cleanPath(path));
+  sources_->showFiles(file.isDir() ? path : file.path(), file.isDir() ? sourcesIn(path) : QStringList(file.fileName()));
+  const QStringList programs = programsAmong(textsOf(*sources_));
+  for (Editor* editor : sources_->editors()) {
+    if (editor->name() == programs.value(0)) sources_->setCurrentWidget(editor);
+  }
   runner_.abandon();
   runCursor().setRecording(nullptr);
   options_->recall(path);
@@ -221,9 +233,27 @@ void ProgramPage::openSources(const QString& path) {
   output_->clear();
   name_ = file.fileName();
   retitle();
-  view_->setPlaceholder(
-      names.isEmpty() ? "This folder holds no sources itself. Give its build command in the options, and press Run."
-                      : "Nothing has been built or run yet. Press Run to see this program's memory.");
+  view_->setPlaceholder(file.isDir() ? inviteToRun(path, programs) : kNotRunYet);
+}
+
+QStringList ProgramPage::sourcesAndHeaderFolders() {
+  const std::vector<NamedText> files = textsOf(*sources_);
+  if (files.empty()) return {};
+  const QStringList programs = programsAmong(files);
+  if (const QString inView = files.at(sources_->currentIndex()).name; programs.contains(inView)) program_ = inView;
+  if (!programs.contains(program_)) program_ = programs.value(0);
+
+  const bool movesAway = !sources_->folder().isEmpty() && !options_->request({}).folder.empty();
+  const auto spelled = [&](const QString& name) -> QString {
+    if (movesAway) return QDir(sources_->folder()).filePath(name);
+    return name.startsWith('-') ? "./" + name : name;  // a name from a trace must not pass for a flag
+  };
+  QStringList words;
+  for (const QString& source : sourcesOf(program_, files)) words << spelled(source);
+  for (const QString& folder : headerFoldersOf(files)) {
+    if (folder != "." && QDir::isRelativePath(folder)) words << "-I" + spelled(folder);
+  }
+  return words;
 }
 
 void ProgramPage::run(std::uint64_t fullBlockSize) {
@@ -232,21 +262,14 @@ void ProgramPage::run(std::uint64_t fullBlockSize) {
     editors.front()->replaceRange(0, editors.front()->length(), withMain(editors.front()->text()).toUtf8());
   }
   if (!sources_->save(false)) return;
-  const bool inFiles = !sources_->folder().isEmpty();
-  const bool movesAway = inFiles && !options_->request({}).folder.empty();
-  QStringList compiled;
   std::vector<Runner::Text> texts;
-  for (Editor* editor : editors) {
-    if (!inFiles) {
-      editor->rename(qString(Runner::stagedName(editor->name().toStdString()).string()));
-      texts.push_back({editor->name().toStdString(), editor->contents().toStdString()});
-    }
-    // A name from a trace must not pass for a flag.
-    const QString name = editor->name().startsWith('-') ? "./" + editor->name() : editor->name();
-    if (editors.size() == 1 || (QDir::match(kCompiled, QFileInfo(name).fileName()) && !isIncluded(*editor, editors)))
-      compiled << (movesAway ? editor->path() : name);
+  for (Editor* editor : sources_->folder().isEmpty() ? editors : std::vector<Editor*>()) {
+    editor->rename(qString(Runner::stagedName(editor->name().toStdString()).string()));
+    texts.push_back({editor->name().toStdString(), editor->contents().toStdString()});
   }
-  run::Request request = options_->request(compiled);
+  run::Request request = options_->request(sourcesAndHeaderFolders());
+  if (editors.empty() && request.program.empty())
+    return print("\nThere is no source to run. Open one, or name a program in the options.\n");
   const bool builds = request.program.empty() || !request.buildCommand.empty();
   if (builds && !run::Toolkit::find() && agreesToFetch(this)) return runner_.fetchToolkit();
   request.folder = sources_->folder().toStdString() / request.folder;
@@ -275,8 +298,10 @@ void ProgramPage::showRun(const std::shared_ptr<const scene::Recording>& recordi
   view_->setPlaceholder("This run has no steps to show.");
   if (const auto& ending = history.ending(); ending && ending->outcome == trace::Outcome::BuildFailed) {
     print(qString(ending->reason));
-    sources_->showErrors(qString(ending->reason));
-    view_->setPlaceholder("The compiler's messages are at their lines.");
+    view_->setPlaceholder(sources_->showErrors(qString(ending->reason))
+                              ? "The compiler's messages are at their lines."
+                              : "The build failed; its messages are at the lower left.\nFor a program of several "
+                                "files, open their folder (Ctrl+Shift+O).");
   } else {
     print(qString(report::endingText(history)) + '\n');
   }

@@ -30,6 +30,8 @@ class ProgramPage : public Page {
   void openSources(const QString& path);
   /// Blocks of `fullBlockSize` bytes are recorded whole, and the cursor then keeps its step.
   void run(std::uint64_t fullBlockSize = 0);
+  /// What to give the compiler. Of several programs in a folder, that is the one in view, or else the last that ran.
+  QStringList sourcesAndHeaderFolders();
   void showRun(const std::shared_ptr<const scene::Recording>& recording);
   void showFailure(const QString& message);
   void print(const QString& text);
@@ -39,6 +41,7 @@ class ProgramPage : public Page {
 
   Runner runner_{this};
   QString name_;
+  QString program_;  ///< the source with the main that last ran
   std::optional<scene::StepIndex> stepToKeep_;
   QString traceBeingOpened_;
   std::uint64_t deviceMemory_ = 0;  ///< of the emulated device that an opened trace ran on

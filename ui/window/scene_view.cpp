@@ -34,7 +34,7 @@ SceneView::SceneView(Cursor& cursor, QWidget* parent)
   addActions();
   connect(&cursor, &Cursor::recordingChanged, this, [this] {
     view_.chosen.reset();
-    columnsOf_.clear();
+
     depth_ = Depth::Lanes;
   });
   connect(&cursor, &Cursor::stepChanged, this, [this] {
@@ -45,6 +45,7 @@ SceneView::SceneView(Cursor& cursor, QWidget* parent)
     placeThreadBar();
     if (threads_->focus() != view_.threads) rebuild();
   });
+  connect(&cursor, &Cursor::shapesChanged, this, &SceneView::rebuild);
   connect(&cursor, &Cursor::timeChanged, this, qOverload<>(&QWidget::update));
   connect(&cursor, &Cursor::selectionChanged, this, &SceneView::bringSelectionIntoView);
 }
@@ -109,13 +110,14 @@ scene::Point SceneView::picturePoint(QPointF point) const {
 void SceneView::rebuild() {
   view_.room = room();
   view_.threads = threads_->focus();
+  view_.shapes = cursor_.shapes();
   job_.request([this, recording = cursor_.recording(), hasSteps = cursor_.hasSteps(), step = cursor_.step(),
-                view = view_, depth = depth_, columnsOf = columnsOf_] {
+                view = view_, depth = depth_] {
     Picture picture{step};
     if (!hasSteps) return std::function<void()>([this] { show({}); });
     if (depth == Depth::Map) picture.map = std::make_shared<scene::AddressMap>(*recording, step, view.room, measurer());
     if (depth == Depth::Block && view.chosen) {
-      picture.closeup = scene::Closeup::of(recording, step, *view.chosen, columnsOf, measurer());
+      picture.closeup = scene::Closeup::of(recording, step, *view.chosen, view.shapes, measurer());
     }
     if (!picture.map && !picture.closeup)
       picture.diagram = std::make_shared<scene::Diagram>(recording, step, view, measurer());
@@ -133,6 +135,9 @@ void SceneView::show(Picture picture) {
   if (next != nullptr && (last == nullptr || last->block() != next->block() || last->columns() != next->columns())) {
     camera_ = next->fitted(room());
   }
+  const bool follows = picture_.diagram && picture.step == picture_.step + 1 &&
+                       &picture_.diagram->stage().recording() == cursor_.recording().get();
+  earlier_ = follows ? picture_.diagram : nullptr;
   picture_ = std::move(picture);
   setAccessibleDescription(qString(picture_.description));
   update();
@@ -159,13 +164,17 @@ void SceneView::bringSelectionIntoView() {
 void SceneView::reshape() {
   if (cursor_.selection().empty()) return;
   const Address address = cursor_.selection().front().address;
+  const scene::Stage stage(*cursor_.recording(), cursor_.step());
+  const replay::Block* block = stage.blockAt(address);
+  if (block == nullptr) return;
+  const std::string title = stage.titleOf(*block);
   bool accepted = false;
-  const int columns = QInputDialog::getInt(this, "Shape", "Elements in a row (0 for the block's own shape)", 0, 0,
+  const int columns = QInputDialog::getInt(this, "Shape", "Elements in a row (0 for the block's own shape)",
+                                           static_cast<int>(scene::columnsIn(cursor_.shapes(), title)), 0,
                                            std::numeric_limits<int>::max(), 1, &accepted);
   if (!accepted) return;
   view_.chosen = address;
-  columnsOf_.insert(columnsOf_.begin(), {address, static_cast<std::uint64_t>(columns)});
-  goTo(Depth::Block);
+  cursor_.reshape({title, static_cast<std::uint64_t>(columns)});
 }
 
 void SceneView::zoom(double notches, QPointF about) {
@@ -210,8 +219,14 @@ void SceneView::paintEvent(QPaintEvent* /*event*/) {
   painter.fillRect(rect(), QColor(theme.background));
   scene::Shapes shapes;
   // Until the next step is laid out, the last one stays as it ended.
-  if (picture_.diagram)
-    shapes = picture_.diagram->draw(picture_.step == cursor_.step() ? cursor_.time() : 1, cursor_.selection());
+  if (picture_.diagram) {
+    const double time = picture_.step == cursor_.step() ? cursor_.time() : 1;
+    const double seconds = time * scene::Motion::seconds(picture_.diagram->stage().step());
+    const bool glides = earlier_ && cursor_.playing();
+    shapes = picture_.diagram->draw(time, cursor_.selection(),
+                                    glides ? scene::Glide(earlier_->arrangement(), seconds) : scene::Glide());
+    if (seconds >= scene::Glide::kSeconds) earlier_.reset();
+  }
   if (picture_.closeup) shapes = picture_.closeup->draw(camera_, room(), cursor_.selection());
   if (picture_.map) shapes = picture_.map->shapes();
   if (shapes.empty()) {

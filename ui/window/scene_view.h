@@ -82,11 +82,11 @@ class SceneView : public QWidget {
   Cursor& cursor_;
   ThreadBar* threads_;
   Picture picture_;
+  std::shared_ptr<const scene::Diagram> earlier_;  ///< of the step before, while this one plays
   Depth depth_ = Depth::Lanes;
   scene::View view_;
   scene::Camera camera_;
-  std::vector<scene::Reshaping> columnsOf_;  ///< shapes that the user gave, the latest first
-  double notches_ = 0;                       ///< turned so far towards another depth
+  double notches_ = 0;  ///< turned so far towards another depth
   std::optional<QPointF> draggedFrom_;
   bool dragged_ = false;
   layout::Range pointedAt_;

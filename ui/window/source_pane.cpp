@@ -3,11 +3,14 @@
 #include <QDir>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QPainter>
 #include <QRegularExpression>
 #include <QTabBar>
 
 #include "ui/paint/fonts.h"
+#include "ui/paint/painter.h"
 #include "ui/window/editor.h"
+#include "ui/window/style.h"
 
 namespace memlane::ui {
 
@@ -94,6 +97,7 @@ void SourcePane::addSourcesOfRun() {
 }
 
 void SourcePane::markStep() {
+  update();
   for (Editor* editor : editors()) editor->markStep(0, false);
   if (!cursor_.hasSteps()) return;
   const rules::Finding* finding = cursor_.recording()->findingAt(cursor_.step());
@@ -164,7 +168,7 @@ void SourcePane::apply(const rules::Fix& fix) {
   }
 }
 
-void SourcePane::showErrors(const QString& output) {
+bool SourcePane::showErrors(const QString& output) {
   // nvcc writes "a.cu(12): error: ...", and the host's compiler "a.cu:12:5: error: ...".
   static const QRegularExpression error(R"(^(.+?)(?:\((\d+)\)|:(\d+)(?::\d+)?): ((?:\w+ )?error.*)$)",
                                         QRegularExpression::MultilineOption);
@@ -176,6 +180,30 @@ void SourcePane::showErrors(const QString& output) {
     editor->showError((match.captured(2) + match.captured(3)).toInt(), match.captured(4));
     if (std::exchange(isFirst, false)) setCurrentWidget(editor);
   }
+  return !isFirst;
+}
+
+/// With no source to mark, the step's callers say where it is.
+void SourcePane::paintEvent(QPaintEvent* event) {
+  if (count() > 0 || !cursor_.hasSteps()) return QTabWidget::paintEvent(event);
+  const scene::Recording& recording = *cursor_.recording();
+  const trace::Stack& stack = recording.history.stack(cursor_.step());
+  scene::Shapes shapes;
+  scene::Rect area{16, 12, width() - 32.0, 0};
+  const auto add = [&](const std::string& text, scene::Font font, scene::Tone tone) {
+    if (!text.empty())
+      area.y += 4 + measurer().paragraph(shapes, area, measurer().elide(text, font, area.width), font, tone);
+  };
+  add("This trace holds no sources. The step's calls:", scene::Font::Body, scene::Tone::Muted);
+  add(recording.history.step(cursor_.step()).call.name, scene::Font::Name, scene::Tone::Text);
+  add(stack.library, scene::Font::Code, scene::Tone::Text);
+  for (const trace::Frame& frame : stack.frames) {
+    add(frame.function, scene::Font::Code, scene::Tone::Text);
+    add(recording.placeOf(frame.location), scene::Font::Small, scene::Tone::Muted);
+  }
+  QPainter painter(this);
+  painter.fillRect(rect(), currentTheme().card());
+  paintShapes(painter, shapes, currentTheme());
 }
 
 }  // namespace memlane::ui

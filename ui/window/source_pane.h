@@ -34,12 +34,15 @@ class SourcePane : public QTabWidget {
   /// Only while the text is what the run was built from.
   [[nodiscard]] bool canApply(const rules::Fix& fix) const;
   void apply(const rules::Fix& fix);
-  /// Puts each error of a compiler's output beneath its line, in place of any earlier ones.
-  void showErrors(const QString& output);
+  /// Puts each error of a compiler's output beneath its line, in place of any earlier ones. False if none has one.
+  bool showErrors(const QString& output);
 
  Q_SIGNALS:
   void edited();
   void notice(const QString& text);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
 
  private:
   void add(Editor* editor);

@@ -67,6 +67,23 @@ class Track : public QWidget {
             radius};
   }
 
+  /// Where stops are too many for discs, each few pixels show a copy or else a launch, if one is among their first.
+  void addTicks(Shapes& shapes) const {
+    constexpr int kTick = 4;
+    constexpr std::size_t kMostLookedAt = 16;
+    for (int x = 0; x < width() - (2 * kInset); x += kTick) {
+      const auto first = static_cast<std::size_t>(x / spacing());
+      const std::size_t end =
+          std::min({static_cast<std::size_t>((x + kTick) / spacing()), first + kMostLookedAt, stops().size()});
+      Tone tone = Tone::Faint;
+      for (std::size_t stop = first; stop < end && tone != Tone::Moving; ++stop) {
+        const Tone own = cursor_.recording()->toneOf(stops()[stop]);
+        if (own == Tone::Moving || own == Tone::Device) tone = own;
+      }
+      shapes.emplace_back(Panel{{kInset + x, kMiddle - 5, kTick - 1, 11}, tone, Fill::Strong, Stroke::None});
+    }
+  }
+
   void addStops(Shapes& shapes) const {
     const Recording& recording = *cursor_.recording();
     const std::size_t current = stopOf(cursor_.step());
@@ -74,12 +91,15 @@ class Track : public QWidget {
     for (const rules::Finding& finding : recording.diagnosis.findings) shown.push_back(stopOf(finding.step));
     for (std::size_t stop = 0; stop < stops().size() && spacing() >= 5; ++stop) shown.push_back(stop);
 
+    if (spacing() < 5) addTicks(shapes);
     std::vector<Rect> taken;
     for (const std::size_t index : shown) {
       const Stop& stop = stops()[index];
       const double radius = std::clamp(spacing() / 2.6, recording.findingAt(stop.first) != nullptr ? 4.0 : 2.0, 5.5);
       shapes.emplace_back(disc(xOf(index), radius, recording.toneOf(stop),
                                stop.count > 1 ? std::max((spacing() * 0.3) - radius, 0.0) : 0));
+      // Among crowded discs, a label could be taken for any of them.
+      if (spacing() < 24 && index != current && recording.findingAt(stop.first) == nullptr) continue;
       const Font font = index == current ? Font::SmallBold : Font::Small;
       const std::string text =
           measurer().elide(recording.labelOf(stop), font, index == current ? 220 : std::max(spacing() - 6, 110.0));
