@@ -27,7 +27,7 @@ STAND_INS = [
     (r"^\./run package$", NEEDS_DPKG + 'cpack --config "$BUILD/CPackConfig.cmake" -B build/packages', "built already"),
     (r"^\./run", "memlane", "built already"),
     (r"^sudo apt install", NEEDS_DPKG + "apt-get --simulate install", "simulated: it needs root"),
-    (r"^memlane doctor --fetch-nvcc", r'PATH=$PWD/offline:$PATH \g<0>', "with no download: it needs the network"),
+    (r"^memlane doctor --fetch-nvcc", r"PATH=$PWD/offline:$PATH \g<0>", "with no download: it needs the network"),
     (r"^cmake --install build", 'cmake --install "$BUILD"', "built already"),
     (r"^c\w+ .*--preset (\S+).*", r"""cmake -S "$ROOT" --list-presets=all | grep '"\1"'""", "only looked up: slow"),
     (r"^ninja -C build", 'ninja -C "$BUILD" -t query', "only looked up: it builds"),

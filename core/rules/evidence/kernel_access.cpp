@@ -81,6 +81,16 @@ bool isInDeviceReach(const Inquiry& inquiry, const Pointer& pointer) {
   return home != nullptr && !isPageable(home->kind) && pointer.state != PointerState::NotRecorded;
 }
 
+/// `type` is that of the kernel's pointer, or 0.
+void measureElements(const Inquiry& inquiry, trace::TypeId type, KernelAccess& access) {
+  const trace::KernelFault& fault = access.fault;
+  const trace::TypeId element = type != 0 ? inquiry.type(type).target : access.target.element;
+  const std::uint64_t size = inquiry.type(replay::innermostElement(inquiry.history(), element)).size;
+  access.elementSize = std::max({size, fault.range.size, std::uint64_t{1}});
+  access.hasRows = inquiry.type(element).kind == TypeKind::Array ||
+                   (!fault.variable.empty() && isIndexedTwice(inquiry, fault.location, fault.variable));
+}
+
 KernelAccess tie(const Inquiry& inquiry, const trace::KernelFault& fault, const std::vector<Argument>& arguments) {
   KernelAccess access{.fault = fault, .kernel = inquiry.history().label(inquiry.index())};
   access.location = fault.location.line != 0 ? fault.location : inquiry.location();
@@ -115,11 +125,7 @@ KernelAccess tie(const Inquiry& inquiry, const trace::KernelFault& fault, const 
   if (!fault.variable.empty() && fault.kind != FaultKind::Assertion) access.name = access.target.name = fault.variable;
   if (access.name.empty()) access.name = access.target.name;
 
-  const trace::TypeId element = type != 0 ? inquiry.type(type).target : access.target.element;
-  const std::uint64_t size = inquiry.type(replay::innermostElement(inquiry.history(), element)).size;
-  access.elementSize = std::max({size, fault.range.size, std::uint64_t{1}});
-  access.hasRows = inquiry.type(element).kind == TypeKind::Array ||
-                   (!fault.variable.empty() && isIndexedTwice(inquiry, fault.location, fault.variable));
+  measureElements(inquiry, type, access);
   return access;
 }
 

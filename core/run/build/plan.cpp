@@ -1,5 +1,6 @@
 #include "core/run/build/plan.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -65,8 +66,8 @@ Plan planSources(const Words& sourcesAndFlags, const fs::path& folder) {
     if (::access(file.c_str(), R_OK) != 0) {
       const std::string cause = std::generic_category().message(errno);
       const bool mayBeArgument = !plan.units.empty() && !languageOf(input, flags) && !isPrebuilt(file);
-      throw RequestError("cannot read " + input + ": " + cause +
-                         (mayBeArgument ? "; the program's own arguments go after --" : ""));
+      throw RequestError(fmt::format("cannot read {}: {}{}", input, cause,
+                                     mayBeArgument ? "; the program's own arguments go after --" : ""));
     }
     if (is_directory(file)) throw RequestError(input + " is a folder; name its sources, or use --build");
     if (const auto language = languageOf(input, flags)) {
