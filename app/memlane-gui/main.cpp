@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <QApplication>
+#include <QBuffer>
 #include <QLoggingCategory>
 #include <QTimer>
 #include <iostream>
@@ -104,8 +105,9 @@ int showWindow(const Arguments& arguments, char** argv) {
   file.empty() ? window.showPage(*start) : window.open(QString::fromStdString(file));
   window.show();
   if (arguments.screenshot.empty()) return QApplication::exec();
-  if (!settledPicture(window).save(QString::fromStdString(arguments.screenshot)))
-    throw std::runtime_error("cannot write " + arguments.screenshot);
+  QBuffer png;
+  settledPicture(window).save(&png, "PNG");
+  trace::writeFile(arguments.screenshot, {png.data().constData(), static_cast<std::size_t>(png.size())});
   return 0;
 }
 

@@ -255,7 +255,12 @@ int dispatch(const std::vector<std::string>& words) {
 
 int runCommandLine(const std::vector<std::string>& words) {
   try {
-    return dispatch(words);
+    const int status = dispatch(words);
+    flushOutput();
+    return status;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "memlane: there is not enough memory\n";
+    return kCannotDoTheJob;
   } catch (const std::exception& error) {
     std::cerr << "memlane: " << error.what() << '\n';
     return kCannotDoTheJob;

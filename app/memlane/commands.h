@@ -71,5 +71,7 @@ std::filesystem::path namelessFile();
 void refuseToOverwrite(const std::filesystem::path& output, const std::filesystem::path& input);
 /// True if standard error is a terminal that takes escape codes.
 bool reportsToTerminal();
+/// Call it before writing to standard error. Throws if any of standard output could not be written.
+void flushOutput();
 
 }  // namespace memlane::cli

@@ -18,11 +18,6 @@ fs::path traceFor(const ExperimentOptions& options) {
   return options.trace.empty() ? namelessFile() : fs::path(options.trace);
 }
 
-/// Before the report, which goes to standard error.
-void flushOutput() {
-  if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the output");
-}
-
 void describe(std::string_view side, const lab::PlacedMatrix& matrix) {
   const layout::Layout& layout = matrix.layout();
   fmt::print("{}: {}, {} bytes in {} {}", side, infoOf(layout.kind()).title, matrix.footprint(), layout.partCount(),

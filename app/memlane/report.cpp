@@ -24,7 +24,8 @@ class Reporter {
     for (const std::string& output : {options_.json, options_.sarif}) refuseToOverwrite(output, trace.path);
     const replay::History history = replay::History::open(trace.path);
     const rules::Diagnosis diagnosis = rules::diagnose(history, options_.rules);
-    if (options_.steps) std::cout << report::stepList(history) << std::flush;
+    if (options_.steps) std::cout << report::stepList(history);
+    flushOutput();
     for (const rules::Finding& finding : diagnosis.findings) {
       if (finding.severity != rules::Severity::Note) broken_.push_back(finding.rule);
     }
@@ -104,6 +105,12 @@ int report(const std::vector<ProcessTrace>& traces, const ReportOptions& options
 void refuseToOverwrite(const std::filesystem::path& output, const std::filesystem::path& input) {
   if (std::error_code missing; equivalent(output, input, missing)) {
     throw run::RequestError("writing " + output.string() + " would destroy an input; choose another name");
+  }
+}
+
+void flushOutput() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
   }
 }
 

@@ -184,7 +184,7 @@ void Figure::pinCallouts(const Layout& layout) {
 std::string Figure::footer(bool isBrief) const {
   const Recording& recording = *slide_.recording;
   const std::string position = fmt::format("step {} of {}", slide_.step + 1, recording.history.stepCount());
-  std::vector<std::string> parts{recording.deviceName()};
+  std::vector<std::string> parts{recording.deviceName(), recording.history.ending() ? "" : "trace cut short"};
   if (isBrief) {
     parts.push_back(slide_.topic.empty() ? position : slide_.topic);
     if (const std::size_t count = recording.diagnosis.unchecked.size(); count > 0)

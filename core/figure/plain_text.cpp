@@ -1,6 +1,7 @@
 #include "core/figure/plain_text.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace memlane::figure {
 namespace {
@@ -18,10 +19,21 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::vector<std::string_view> linesOf(std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  std::vector<std::string_view> lines =
-      split(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0), '\n');
-  for (std::string_view& line : lines) line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+  text.remove_prefix(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.emplace_back(text.begin(),
+                       std::ranges::find_if(text, [](char byte) { return byte == '\r' || byte == '\n'; }));
+    text.remove_prefix(lines.back().size());
+    text.remove_prefix(std::min<std::size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
+  }
   return lines;
+}
+
+void refuseUtf16(std::string_view text) {
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    throw std::invalid_argument("the file is in UTF-16; save it as UTF-8");
+  }
 }
 
 std::vector<std::string> itemsOf(std::string_view list) {

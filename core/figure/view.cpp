@@ -158,6 +158,7 @@ void View::set(std::string_view name, std::string_view value) {
 }
 
 void View::read(std::string_view text) {
+  refuseUtf16(text);
   int number = 0;
   for (const std::string_view whole : linesOf(text)) {
     const std::string_view line = trimmed(whole);

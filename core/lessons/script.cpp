@@ -147,10 +147,11 @@ Script readScript(const std::filesystem::path& path) {
   Parser parser;
   std::uint32_t number = 0;
   try {
+    figure::refuseUtf16(contents);
     for (const std::string_view line : figure::linesOf(contents)) parser.addLine(line, ++number);
     return parser.finish();
   } catch (const std::invalid_argument& error) {
-    throw std::runtime_error(fmt::format("{}:{}: {}", path.string(), number, error.what()));
+    throw std::runtime_error(fmt::format("{}:{}: {}", path.string(), std::max(number, 1U), error.what()));
   }
 }
 

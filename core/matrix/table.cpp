@@ -49,7 +49,7 @@ class Rows {
         lines_ = top.lines_;
       }
       skipped_ = 1;
-      labelsAreText_ = !top.cells_[0].empty();
+      firstLabel_ = top.cells_[0];
     }
   }
 
@@ -59,8 +59,8 @@ class Rows {
       if (!lines_.next()) return false;
       splitCells(lines_.text(), separator_, cells_);
     } while (cells_.empty());
-    if (labelsAreText_ && looksNumeric(cells_[0]))
-      fail("this row starts with a number, but the first starts with text");
+    if (!firstLabel_.empty() && looksNumeric(cells_[0]))
+      fail("this row starts with a number, but the first starts with " + quoted(firstLabel_) + ", which is not one");
     cells_.erase(cells_.begin(), cells_.begin() + skipped_);
     return true;
   }
@@ -101,7 +101,7 @@ class Rows {
   char separator_;
   Cells cells_;
   int skipped_ = 0;
-  bool labelsAreText_ = false;
+  std::string_view firstLabel_;  ///< empty unless the rows have labels of text
 };
 
 /// Before any entry is stored, so that a table past the limits is refused without the memory for it.

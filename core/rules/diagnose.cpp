@@ -61,6 +61,9 @@ class Examiner {
  private:
   void examine(StepIndex index) {
     const replay::Step& step = history_.step(index);
+    // What would have cleared the last step of a cut trace, such as its result, may be lost.
+    const bool isAtCut = !history_.ending() && index + 1 == history_.stepCount();
+    if (isAtCut && step.faults.empty() && step.as<trace::Crash>() == nullptr) return;
     if (step.as<trace::Allocate>() != nullptr && step.succeeded())
       startAfresh(*step.as<trace::Allocate>(), step.result->address);
     const Inquiry inquiry(program_, index);

@@ -184,7 +184,9 @@ Caption captionOf(const Stage& stage) {
   if (step.result && step.failed()) {
     caption.subtitle += ". It returns " + step.result->statusName;
   } else if (isCall && !step.result) {
-    caption.subtitle += stage.crashesInside() ? ". The program crashes inside it" : ". It never returns";
+    const char* const otherwise =
+        stage.history().ending() ? ". It never returns" : ". The trace ends before it returns";
+    caption.subtitle += stage.crashesInside() ? ". The program crashes inside it" : otherwise;
   }
   if (const std::string& library = stage.history().stack(stage.index()).library; !library.empty()) {
     caption.subtitle += ", inside " + library;

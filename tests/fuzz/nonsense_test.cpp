@@ -2,6 +2,8 @@
 // where the nonsense lies elsewhere.
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "tests/fuzz/tour.h"
 #include "tests/fuzz/trace_parts.h"
 #include "tests/support/scratch_folder.h"
@@ -38,6 +40,21 @@ class Nonsense : public ::testing::Test {
 
 const auto kKeepsItsFinding = HasSubstr("modes is a table of 3 row pointers");
 const auto kIsReported = HasSubstr("on the emulated device");
+
+TEST(CutTrace, OpensAtAnyBytePastItsHeaderAndSaysSo) {
+  constexpr std::size_t kHeader = 128;
+  const std::string whole = contentsOf(RELEASED_TRACE);
+  std::set<replay::StepIndex> lengths;
+  for (std::size_t size = kHeader; size < whole.size(); ++size) {
+    const MemoryFile cut(std::string_view(whole).substr(0, size));
+    const auto history = replay::History::open(cut.path());
+    ASSERT_FALSE(history.ending()) << size;
+    if (lengths.insert(history.stepCount()).second) {
+      EXPECT_THAT(tour(scene::Recording::open(cut.path()), 1, 2), HasSubstr("The trace was cut short")) << size;
+    }
+  }
+  EXPECT_GT(lengths.size(), 1U);
+}
 
 TEST_F(Nonsense, TypesThatContainOrPointToThemselves) {
   changeEach<Type>([](Type& type) {

@@ -70,6 +70,7 @@ TEST_F(LessonScript, AMistakeIsNamedWithItsLine) {
   for (const auto& [text, complaint] : std::initializer_list<std::pair<const char*, const char*>>{
            {"int a;\n", "needs a line such as"},
            {"//: Title: T\nint a;\n", "needs a caption"},
+           {"\xff\xfe/", "a.cu:1: the file is in UTF-16"},
            {"//: Title: T\n//: Rules: nonsense\n", "a.cu:2: there is no rule called nonsense"},
            {"//: Title: T\n//: Memory: lots\n", "a.cu:2: Memory takes"},
            {"//: Title: T\n//: Show: a\n", "a.cu:2: Show belongs"},

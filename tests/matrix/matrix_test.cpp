@@ -125,7 +125,7 @@ TEST(Table, SaysWhyWhereItCannotBeSure) {
   EXPECT_THAT(shown(",5,7\n1,2,3\n"), HasSubstr("line 1: the first cell is empty"));
   EXPECT_THAT(shown("1,2\n#DIV/0!,4\n"), HasSubstr("line 2: value 1, '#DIV/0!'"));
   EXPECT_THAT(shown("NA,NA\n3,4\n"), HasSubstr("line 1: value 1, 'NA'"));
-  EXPECT_THAT(shown("x,2\n3,4\n"), HasSubstr("line 2: this row starts with a number"));
+  EXPECT_THAT(shown("x,2\n3,4\n"), HasSubstr("line 2: this row starts with a number, but the first starts with 'x'"));
   EXPECT_THAT(shown(""), HasSubstr("no rows"));
 }
 

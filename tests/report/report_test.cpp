@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/rules/diagnose.h"
 #include "core/trace/format.h"
@@ -79,6 +80,70 @@ TEST(Report, SarifEscapesPathsAndCountsColumnsInCharacters) {
   EXPECT_EQ(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "my%20pr%C3%BCfung.cu");
   EXPECT_EQ(result["fixes"][0]["artifactChanges"][0]["replacements"][0]["deletedRegion"],
             nlohmann::json::parse(R"({"startLine": 2, "startColumn": 20, "endLine": 2, "endColumn": 21})"));
+}
+
+/// What SARIF 2.1.0's schema asks of the objects that memlane writes, by the property that holds them.
+struct Shape {
+  std::set<std::string> required;
+  std::set<std::string> optional;
+};
+const Shape kMessage{{"text"}};
+const Shape kLocation{{"physicalLocation"}, {"id", "message"}};
+const Shape kRegion{{"startLine"}, {"startColumn", "endLine", "endColumn"}};
+const std::map<std::string, Shape> kSarifShapes{
+    {"", {{"version", "runs"}, {"$schema"}}},
+    {"runs", {{"tool"}, {"invocations", "columnKind", "results", "properties"}}},
+    {"tool", {{"driver"}}},
+    {"driver", {{"name"}, {"version", "rules"}}},
+    {"rules", {{"id"}, {"shortDescription"}}},
+    {"invocations", {{"executionSuccessful"}, {"toolExecutionNotifications"}}},
+    {"toolExecutionNotifications", {{"message"}, {"level"}}},
+    {"results", {{"message"}, {"ruleId", "level", "locations", "relatedLocations", "occurrenceCount", "fixes"}}},
+    {"physicalLocation", {{"artifactLocation"}, {"region"}}},
+    {"artifactLocation", {{"uri"}}},
+    {"fixes", {{"artifactChanges"}, {"description"}}},
+    {"artifactChanges", {{"artifactLocation", "replacements"}}},
+    {"replacements", {{"deletedRegion"}, {"insertedContent"}}},
+    {"locations", kLocation},
+    {"relatedLocations", kLocation},
+    {"region", kRegion},
+    {"deletedRegion", kRegion},
+    {"message", kMessage},
+    {"description", kMessage},
+    {"shortDescription", kMessage},
+    {"insertedContent", kMessage},
+};
+
+void expectSarif(const std::string& name, const nlohmann::json& value) {
+  SCOPED_TRACE(name);
+  if (name == "properties") return;
+  if (!kSarifShapes.contains(name)) {
+    const bool countsFromOne = name.ends_with("Line") || name.ends_with("Column") || name == "occurrenceCount";
+    EXPECT_TRUE(countsFromOne ? value.is_number_integer() && value >= 1 : value.is_primitive() && !value.is_null());
+    if (name == "level") {
+      EXPECT_THAT(value, ::testing::AnyOf("note", "warning", "error"));
+    }
+    return;
+  }
+  const Shape& shape = kSarifShapes.at(name);
+  ASSERT_EQ(value.is_array(), name.ends_with('s'));
+  for (const nlohmann::json& object : value.is_array() ? value : nlohmann::json::array({value})) {
+    for (const std::string& key : shape.required) EXPECT_TRUE(object.contains(key) && !object[key].empty()) << key;
+    for (const auto& [key, inner] : object.items()) {
+      EXPECT_TRUE(shape.required.contains(key) || shape.optional.contains(key)) << key;
+      expectSarif(key, inner);
+    }
+  }
+}
+
+TEST(Report, SarifKeepsToItsSchema) {
+  const auto released = replay::History::open(RELEASED_TRACES "/version-1.mlane");
+  rules::Diagnosis placeless = oneFinding(Severity::Note);
+  placeless.findings.front().location = {};
+  for (const std::string& log : {sarif(released, rules::diagnose(released)), sarif(historyEnding(std::nullopt), {}),
+                                 sarif(historyEnding(trace::Ending{.exit = 0}), placeless)}) {
+    expectSarif("", nlohmann::json::parse(log));
+  }
 }
 
 }  // namespace

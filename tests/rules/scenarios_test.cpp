@@ -1,9 +1,11 @@
 // Runs each SCENARIO of the programs in scenarios/, and compares the findings with the comments beside its lines:
 //   // finds RULE: WORD...     a finding on this line, whose message, notes or help hold each word; or lack it, after !
 //   // fix: TEXT               on the next line: the fix that it offers
-// A scenario with no such comment must be silent. One build serves all the scenarios of a file.
+// A scenario with no such comment must be silent, even if its trace is cut. One build serves all the scenarios of a
+// file.
 #include <gmock/gmock.h>
 
+#include "tests/fuzz/trace_parts.h"
 #include "tests/support/diagnosed_run.h"
 
 namespace memlane::rules {
@@ -58,6 +60,18 @@ std::vector<Scenario> allScenarios() {
 
 class Scenarios : public ::testing::TestWithParam<Scenario> {};
 
+/// After each call, result and snapshot, or after some hundreds of them if there are more.
+void expectSilenceWhereverCut(const replay::History& history) {
+  TraceParts parts = TraceParts::of({reinterpret_cast<const char*>(history.file().data()), history.file().size()});
+  for (const std::size_t stride = 1 + (parts.records.size() / 500); parts.records.size() > stride;) {
+    parts.records.resize(parts.records.size() - stride);
+    if (std::holds_alternative<trace::Type>(parts.records.back())) continue;
+    for (const Finding& finding : diagnose(replay::History::open(MemoryFile(parts.file()).path())).findings) {
+      ASSERT_EQ(finding.severity, Severity::Note) << finding.message << ", cut at record " << parts.records.size();
+    }
+  }
+}
+
 TEST_P(Scenarios, GiveTheFindingsInTheirComments) {
   const Scenario& scenario = GetParam();
   const ScratchFolder folder;
@@ -65,6 +79,7 @@ TEST_P(Scenarios, GiveTheFindingsInTheirComments) {
   SCOPED_TRACE(run.report());
   ASSERT_EQ(run.mistakes.size(), scenario.expected.size());
   EXPECT_TRUE(run.status() == 0 || !scenario.expected.empty());
+  if (scenario.expected.empty()) expectSilenceWhereverCut(run.history);
   for (std::size_t i = 0; i < run.mistakes.size(); ++i) {
     const Finding& finding = run.mistakes[i];
     const Expectation& expected = scenario.expected[i];

@@ -61,7 +61,8 @@ Verdict onStep(const Inquiry& inquiry) {
   const Target target = inquiry.text().arguments.empty() ? inquiry.targetOnLine(free->address)
                                                          : inquiry.target(free->address, inquiry.text().argument(0));
   // The heap holds blocks that were not followed, so there the C library must agree, by not returning.
-  if (free->kind == MemoryKind::Heap && target.block == nullptr && inquiry.program().endedWell()) return std::nullopt;
+  const bool mayHaveReturned = inquiry.program().endedWell() || !inquiry.history().ending();
+  if (free->kind == MemoryKind::Heap && target.block == nullptr && mayHaveReturned) return std::nullopt;
 
   Claim claim = explain(inquiry, target);
   claim.concerns(inquiry, target);

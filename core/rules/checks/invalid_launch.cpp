@@ -70,7 +70,8 @@ Verdict onStep(const Inquiry& inquiry) {
               std::move(reason.help));
   for (const Snippet& part : inquiry.text().configuration) claim.showsVariablesIn(inquiry, part);
   // With nothing to do, a launch of no blocks does just what was wanted.
-  claim.onlyIfHarmful = inquiry.failureIsHandled() && (runsLater(inquiry, launch->kernel) || volume(launch->grid) == 0);
+  const bool mayRunLater = !inquiry.history().ending() || runsLater(inquiry, launch->kernel);
+  claim.onlyIfHarmful = inquiry.failureIsHandled() && (mayRunLater || volume(launch->grid) == 0);
   return claim;
 }
 

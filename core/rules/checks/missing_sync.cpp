@@ -52,6 +52,8 @@ Verdict onStep(const Inquiry& inquiry) {
   const StepIndex cause = inquiry.history().stepOf(access->cause);
   const replay::Step& work = inquiry.history().step(cause);
   if (sharesWithHostOnPurpose(inquiry, work)) return std::nullopt;
+  const bool effectsAreCutOff = !inquiry.history().ending() && work.as<trace::Launch>() != nullptr && !work.effects;
+  if (effectsAreCutOff && inquiry.history().run().checksKernels) return std::nullopt;
   const bool workWrites = std::ranges::any_of(inquiry.history().writesOf(cause), [&](const replay::Write& write) {
     return write.region.span().overlaps(access->range);
   });

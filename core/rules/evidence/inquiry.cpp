@@ -134,7 +134,7 @@ bool Inquiry::failureIsHandled() const {
                         (allocate != nullptr && allocate->kind != MemoryKind::Heap);
     if (isWork && next.succeeded()) return true;
   }
-  return program_->endedWell();
+  return program_->endedWell() || !history().ending();
 }
 
 bool Inquiry::statusIsChecked() const {
@@ -143,6 +143,7 @@ bool Inquiry::statusIsChecked() const {
   for (StepIndex later = index_ + 1; later < history().stepCount(); ++later) {
     const replay::Step& next = history().step(later);
     if (next.as<trace::ErrorCheck>() != nullptr) {
+      if (!next.result) return true;  // the trace ends here
       return next.failed() && step().result && next.result->status == step().result->status;
     }
     if (next.failed()) break;
