@@ -58,6 +58,9 @@ CLI::App* addExport(CLI::App& app, Arguments& arguments) {
 
 int exportFigures(const Arguments& arguments, char** argv) {
   constexpr std::size_t kLargestView = std::size_t{64} << 10U;
+  if (arguments.file.ends_with(".cu"))
+    throw std::runtime_error(
+        "export draws a run, not a source; record one first with `memlane run -o run.mlane FILE.cu`");
   figure::View view;
   if (!arguments.viewFile.empty()) view.read(trace::readFile(arguments.viewFile, kLargestView));
   for (const auto& [name, value] : arguments.settings) view.set(name, value);

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <numeric>
+#include <set>
 
 #include "core/replay/moment.h"
 #include "core/scene/inspection.h"
@@ -17,9 +18,9 @@ std::optional<std::size_t> numberIn(std::string_view text) {
   return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
-std::vector<std::size_t> indicesBelow(std::size_t count) {
-  std::vector<std::size_t> indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
+std::vector<std::size_t> indicesFrom(std::size_t first, std::size_t end) {
+  std::vector<std::size_t> indices(end - first);
+  std::iota(indices.begin(), indices.end(), first);
   return indices;
 }
 
@@ -46,7 +47,14 @@ layout::Range bytesNamed(const scene::Recording& recording, scene::StepIndex ste
       if ((block.variable != nullptr ? '&' + block.name : block.name) == name) return block.range;
     }
   }
-  throw std::invalid_argument(fmt::format("there is no block called {} at step {}", name, step + 1));
+  constexpr std::size_t kMostNames = 12;
+  const replay::Moment moment(recording.history, replay::after(step));
+  std::set<std::string> names;
+  for (const replay::Block& block : moment.blocks()) {
+    if (!block.name.empty() && names.size() < kMostNames) names.insert(block.name);
+  }
+  throw std::invalid_argument(fmt::format("there is no block called {} at step {}{}{}", name, step + 1,
+                                          names.empty() ? "" : "; some that are there: ", fmt::join(names, ", ")));
 }
 
 Slide Deck::at(std::size_t index) const {
@@ -67,9 +75,11 @@ std::size_t Deck::keySlide() const {
 }
 
 std::vector<std::size_t> Deck::outline() const {
-  if (isLesson()) return indicesBelow(size());
+  if (isLesson()) return indicesFrom(0, size());
   std::vector<std::size_t> indices;
-  for (const scene::Stop& stop : run_->stops) indices.push_back(stop.first);
+  for (const scene::Stop& stop : run_->stops) {
+    for (scene::StepIndex step = 0; step < stop.count / stop.passes; ++step) indices.push_back(stop.first + step);
+  }
   return indices;
 }
 
@@ -98,14 +108,16 @@ std::pair<std::vector<Slide>, std::size_t> Deck::talk(std::size_t from) const {
 
 std::vector<std::size_t> Deck::named(std::string_view anchor) const {
   constexpr std::string_view kLine = "line:";
-  if (anchor == "all") return indicesBelow(size());
+  if (anchor == "all") return indicesFrom(0, size());
   if (anchor == "finding") return {findingSlide()};
   if (anchor.starts_with(kLine)) return {slideAtLine(anchor.substr(kLine.size()))};
-  const std::optional<std::size_t> number = numberIn(anchor);
-  if (!number) return {slideLabelled(anchor)};
-  if (*number == 0 || *number > size())
+  const std::size_t dots = anchor.find("..");
+  const std::optional<std::size_t> first = numberIn(anchor.substr(0, dots));
+  const std::optional<std::size_t> last = dots == std::string_view::npos ? first : numberIn(anchor.substr(dots + 2));
+  if (!first || !last) return {slideLabelled(anchor)};
+  if (*first == 0 || *first > *last || *last > size())
     throw std::invalid_argument(fmt::format("there is no step {}; give 1 to {}, finding or all", anchor, size()));
-  return {*number - 1};
+  return indicesFrom(*first - 1, *last);
 }
 
 std::size_t Deck::findingSlide() const {

@@ -51,15 +51,15 @@ class Deck {
 
   /// The one to show if only one is: a run's opening step, or the answer to a lesson's first question.
   [[nodiscard]] std::size_t keySlide() const;
-  /// Every slide, but of a loop only the first.
+  /// Every slide, but of a loop only the first pass.
   [[nodiscard]] std::vector<std::size_t> outline() const;
   /// What a worksheet holds: the questions.
   [[nodiscard]] std::vector<Slide> questions() const;
   /// What a talk goes through, and where in that slide `from` is. A run gets a question before each mistake.
   [[nodiscard]] std::pair<std::vector<Slide>, std::size_t> talk(std::size_t from) const;
 
-  /// The slides for "N", "finding", "all", "line:N", "LABEL" or "LABEL#N", where a label is the name of a call or a
-  /// kernel. Throws std::invalid_argument if there is none.
+  /// The slides for "N", "N..M", "finding", "all", "line:N", "LABEL" or "LABEL#N", where a label is the name of a call
+  /// or a kernel. Throws std::invalid_argument if there is none.
   [[nodiscard]] std::vector<std::size_t> named(std::string_view anchor) const;
   /// A name for the slide that outlives most edits of the program.
   [[nodiscard]] std::string anchorOf(std::size_t index) const;

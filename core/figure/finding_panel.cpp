@@ -27,7 +27,7 @@ Scene findingPanelOf(const Recording& recording, const rules::Finding& finding, 
   column.y += measurer.paragraph(words, column, finding.message, Font::Heading, Tone::Text) + 4;
   column.width = width - kInset - column.x;
   for (const rules::Note& note : finding.notes | std::views::take(kMostNotes)) {
-    column.y += measurer.paragraph(words, column, noteText(note), Font::Body, Tone::Text);
+    column.y += measurer.paragraph(words, column, recording.noteText(finding, note), Font::Body, Tone::Text);
   }
   if (!finding.help.empty())
     column.y += 4 + measurer.paragraph(words, column.moved({0, 4}), finding.help, Font::Body, Tone::Muted);

@@ -61,7 +61,7 @@ bool readShapes(View& view, Text text) {
 }
 
 constexpr auto kSettings = std::to_array<Setting>({
-    {"step", "N|finding|all|line:N|NAME#N", "Which step; NAME is a call's or a kernel's",
+    {"step", "N|N..M|finding|all|line:N|NAME#N", "Which step; NAME is a call's or a kernel's",
      [](View& view, Text text) { return readText(text, view.step); }},
     {"beside", "TRACE", "A second run to compare with; the step may then be \"STEP beside STEP\"",
      [](View& view, Text text) { return readText(text, view.beside); }},
@@ -113,8 +113,9 @@ std::vector<std::pair<std::size_t, Slide>> slidesOf(const Deck& deck, const View
   const Text step = Text(view.step).substr(0, view.step.find(kBeside));
   if (wantsAll || !step.empty()) indices = step.empty() ? deck.outline() : deck.named(step);
   if (indices.size() > most) {
-    throw std::invalid_argument(fmt::format(
-        "that is {} steps, and this format takes at most {}; choose one with --step", indices.size(), most));
+    throw std::invalid_argument(
+        fmt::format("that is {} steps, and this format takes at most {}; choose some, as with --step {}..{}",
+                    indices.size(), most, indices.front() + 1, indices.front() + most));
   }
   for (const std::size_t index : indices) slides.emplace_back(index + 1, deck.at(index));
   return slides;

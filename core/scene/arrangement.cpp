@@ -76,10 +76,34 @@ class Arranger {
         best = std::move(piles);
       }
     }
+    levelCopy(best);
     return place(std::move(best));
   }
 
  private:
+  /// Lowers one side of a copy to the other, where that is only a little, so that their rows lie level.
+  void levelCopy(std::vector<Pile>& piles) const {
+    constexpr double kMostLowering = 40;
+    const trace::Copy* copy = stage_.copy();
+    if (copy == nullptr) return;
+    std::vector<std::tuple<double, Pile*, double>> sides;  // the first byte's height, its pile, and its box's top
+    for (const Address first : {copy->source.address, copy->destination.address}) {
+      for (Pile& pile : piles) {
+        const auto box = std::ranges::find_if(
+            pile.boxes, [&](const Box& one) { return one.shows(first) && one.item->block.range.contains(first); });
+        if (box != pile.boxes.end()) sides.emplace_back(box->cellNear(first).rect.centre().y, &pile, box->bounds.y);
+      }
+    }
+    if (sides.size() != 2 || std::get<Pile*>(sides[0]) == std::get<Pile*>(sides[1])) return;
+    std::ranges::sort(sides);
+    const auto [height, pile, top] = sides.front();
+    const double by = std::round(std::get<0>(sides.back()) - height);
+    if (by > kMostLowering || !fits({.size = {0, pile->size.height + by}})) return;
+    for (Box& box : pile->boxes) box.move({0, box.bounds.y >= top ? by : 0});
+    for (Label& label : pile->labels) label.rect.y += label.rect.y >= top ? by : 0;
+    pile->size.height += by;
+  }
+
   [[nodiscard]] double scaleFor(const std::vector<Pile>& piles) const {
     return std::min({room_.width / widthOf(piles), room_.height / heightOf(piles), 1.0});
   }

@@ -36,7 +36,11 @@ Point Glide::offsetOf(const Box& box) const {
   return was != nullptr ? Point{was->grid.x - box.grid.x, was->grid.y - box.grid.y} * (1 - part_) : Point{};
 }
 
-double Glide::opacityOf(const Box& box) const { return earlier(box) != nullptr ? 1 : part_; }
+double Glide::opacityOf(const Box& box) const {
+  // One that was a chip fades in like a new one, since at its full size it starts on top of its neighbours.
+  const Box* was = earlier(box);
+  return was != nullptr && (box.isChip || !was->isChip) ? 1 : part_ * part_;
+}
 
 double Glide::opacityOfTies(const Arrangement& arrangement) const {
   const auto keepsStill = [&](const Box& box) { return offsetOf(box) == Point{}; };

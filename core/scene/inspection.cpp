@@ -80,10 +80,10 @@ void addHistory(Inspection& inspection, const Stage& stage, Range range, bool on
       jump.bytes.address = copy->source.addressOfOrdinal(*ordinal);
       origin = expressionAt(stage, replay::before(write.step), jump.bytes.address);
     }
-    inspection.entries.push_back(
-        {label,
-         fmt::format("{}{}, by line {}", write.certain ? "" : "perhaps ", origin, history.location(write.step).line),
-         jump});
+    inspection.entries.push_back({label,
+                                  fmt::format("{}{}, by {}", write.certain ? "" : "perhaps ", origin,
+                                              stage.lineText(history.location(write.step))),
+                                  jump});
     if (const std::string users = usersText(history.step(write.step), range); users.starts_with("written")) {
       inspection.entries.push_back({"", users});
     }

@@ -94,6 +94,17 @@ std::string Recording::placeOf(trace::Location location) const {
   return fmt::format("{}:{}", path.filename().string(), location.line);
 }
 
+std::string Recording::lineText(trace::Location location, trace::SourceId inView) const {
+  if (location.source == inView || location.source == 0) return fmt::format("line {}", location.line);
+  const std::filesystem::path path = history.source(location.source).path;
+  return fmt::format("line {} of {}", location.line, path.filename().string());
+}
+
+std::string Recording::noteText(const rules::Finding& finding, const rules::Note& note) const {
+  if (note.location.line == 0) return note.message;
+  return fmt::format("L{}: {}", lineText(note.location, finding.location.source).substr(1), note.message);
+}
+
 trace::Direction trueDirection(const replay::History& history, StepIndex step, const trace::Copy& copy) {
   const auto onDevice = [&](Address address) {
     const replay::Allocation* block = history.allocationAt(address, replay::before(step));

@@ -39,6 +39,10 @@ struct Recording {
   [[nodiscard]] std::string uncheckedText() const;
   /// "modes.cu:32"; empty if not known.
   [[nodiscard]] std::string placeOf(trace::Location location) const;
+  /// "line 32", or "line 32 of main.cpp" if that is not the file `inView`.
+  [[nodiscard]] std::string lineText(trace::Location location, trace::SourceId inView) const;
+  /// "Line 34: ..."
+  [[nodiscard]] std::string noteText(const rules::Finding& finding, const rules::Note& note) const;
 };
 
 /// Where a copy's bytes went, whatever its `direction` says.

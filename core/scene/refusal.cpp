@@ -43,17 +43,17 @@ std::optional<Remark> remarkOnHandle(const Stage& stage, Range variable) {
     const replay::Step& step = history.step(earlier);
     const auto* call = step.as<trace::OtherCall>();
     if (call == nullptr || call->arguments.empty() || !step.succeeded()) continue;
-    const std::uint32_t line = history.location(earlier).line;
+    const std::string line = stage.lineText(history.location(earlier));
     if (step.call.name.ends_with("Destroy") && call->arguments.front() == handle) {
-      return Remark{fmt::format("destroyed on line {}", line), Tone::Wrong};
+      return Remark{fmt::format("destroyed on {}", line), Tone::Wrong};
     }
     if (step.call.name.find("Create") == std::string::npos || step.result->address != handle) continue;
     const bool cannotTime = stage.step().call.name == "cudaEventElapsedTime" &&
                             step.call.name == "cudaEventCreateWithFlags" && call->arguments.size() > 1 &&
                             (call->arguments[1] & kDisableTiming) != 0;
     if (cannotTime)
-      return Remark{fmt::format("keeps no time: made on line {} with cudaEventDisableTiming", line), Tone::Wrong};
-    return Remark{fmt::format("made on line {}", line)};
+      return Remark{fmt::format("keeps no time: made on {} with cudaEventDisableTiming", line), Tone::Wrong};
+    return Remark{fmt::format("made on {}", line)};
   }
   return std::nullopt;
 }

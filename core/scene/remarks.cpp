@@ -56,7 +56,7 @@ class Remarker {
     for (const trace::KernelFault& fault : step.faults) {
       if (fault.range.size > 0) continue;
       remarks.push_back(
-          {fmt::format("{} stops at line {}", threadText(fault.thread), fault.location.line), Tone::Wrong});
+          {fmt::format("{} stops at {}", threadText(fault.thread), stage_.lineText(fault.location)), Tone::Wrong});
     }
     return remarks;
   }
@@ -132,7 +132,9 @@ class Remarker {
   }
 
   [[nodiscard]] std::string stepText(StepIndex step) const {
-    return fmt::format("{}, line {}", stage_.history().label(step), stage_.history().location(step).line);
+    const trace::Location place = stage_.history().location(step);
+    return fmt::format("{}, {}", stage_.history().label(step),
+                       place.line != 0 ? stage_.lineText(place) : fmt::format("step {}", step + 1));
   }
 
   void onHostAccess(const trace::HostAccess& access) {
@@ -191,7 +193,7 @@ class Remarker {
   void onLife() {
     const replay::History& history = stage_.history();
     if (item_.kind == Item::Kind::Freed && item_.block.allocation->freed != replay::kNoStep) {
-      add(Tone::Wrong, fmt::format("freed on line {}", history.location(item_.block.allocation->freed).line));
+      add(Tone::Wrong, "freed on " + stage_.lineText(history.location(item_.block.allocation->freed)));
     }
     if (item_.block.kind == MemoryKind::Global && history.symbolStandingAt(block_.address) != nullptr) {
       add(Tone::Muted, "only the host's stand-in for the device variable");

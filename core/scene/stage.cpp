@@ -238,6 +238,10 @@ bool Stage::takesResult(Address location) const {
   return index_ + 1 < history().stepCount() && history().word(location, replay::before(index_ + 1)) == result->address;
 }
 
+std::string Stage::lineText(trace::Location location) const {
+  return recording_->lineText(location, history().location(index_).source);
+}
+
 std::string Stage::titleOf(const replay::Block& block) const {
   if (!block.name.empty()) return block.name;
   return hasOwnStep(block) ? fmt::format("block of step {}", block.allocation->allocated + 1) : "no name";

@@ -75,6 +75,8 @@ class Stage {
   /// Whether the pointer at `location` is about to take the block that the step's malloc or new returns. The program
   /// stores that after the call, so it is read at the next step.
   [[nodiscard]] bool takesResult(Address location) const;
+  /// "line 32", with the file if it is not this step's.
+  [[nodiscard]] std::string lineText(trace::Location location) const;
   /// The block's name; failing that, "block of step 7".
   [[nodiscard]] std::string titleOf(const replay::Block& block) const;
   /// `address` as the program would write it: "votes", "&values", "row + 16 bytes", "a null pointer".

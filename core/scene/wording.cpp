@@ -83,10 +83,6 @@ std::string_view memoryText(MemoryKind kind) {
   return index < kNames.size() ? kNames.at(index) : "memory";
 }
 
-std::string noteText(const rules::Note& note) {
-  return note.location.line != 0 ? fmt::format("Line {}: {}", note.location.line, note.message) : note.message;
-}
-
 std::string cellText(const replay::History& history, trace::TypeId type, const trace::Bytes& bytes) {
   constexpr std::size_t kMostRawBytes = 8;
   const trace::Type& described = history.type(type);

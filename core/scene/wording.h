@@ -19,9 +19,6 @@ std::string_view directionText(trace::Direction direction);
 /// "host heap", "device memory"
 std::string_view memoryText(MemoryKind kind);
 
-/// "Line 34: ..."
-std::string noteText(const rules::Note& note);
-
 /// A value short enough for a cell. Small structs give all their fields; bytes of no type are hexadecimal.
 std::string cellText(const replay::History& history, trace::TypeId type, const trace::Bytes& bytes);
 

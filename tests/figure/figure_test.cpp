@@ -3,6 +3,7 @@
 #include "core/figure/view.h"
 #include "core/lessons/library.h"
 #include "tests/scene/even_measurer.h"
+#include "tests/support/trace_script.h"
 
 namespace memlane::figure {
 namespace {
@@ -39,6 +40,23 @@ TEST(Anchors, NameAStepByNumberLineOrLabel) {
     for (std::size_t index = 0; index < deck.size(); ++index)
       EXPECT_THAT(deck.named(deck.anchorOf(index)), ElementsAre(index));
   }
+}
+
+TEST(Anchors, NameARangeOfSteps) {
+  const Deck run = wrongRunOf("bytes-and-elements");
+  EXPECT_THAT(run.named("2..4"), ElementsAre(1, 2, 3));
+  for (const char* anchor : {"3..2", "0..2", "2..99"})
+    EXPECT_THROW(std::ignore = run.named(anchor), std::invalid_argument);
+}
+
+TEST(Outline, HoldsTheWholeFirstPassOfALoop) {
+  testing::TraceScript script;
+  for (int pass = 0; pass < 5; ++pass) {
+    script.call("cudaGetLastError", trace::ErrorCheck{});
+    script.call("cudaDeviceSynchronize", trace::Order{});
+  }
+  script.finish();
+  EXPECT_THAT(Deck(scene::Recording::open(script.path())).outline(), ElementsAre(0, 1));
 }
 
 TEST(ViewFile, FailsIfItsAnchorIsGoneOrALineMakesNoSense) {

@@ -137,6 +137,14 @@ TEST_F(Scripted, ABlockWithNoNameIsCalledAfterItsStep) {
   EXPECT_EQ(Diagram(finish(), 1, {}, measurer).caption().title, "Copy 4 bytes from byte 4 of the block of step 1 to h");
 }
 
+TEST_F(Scripted, ALineInAnotherFileIsGivenWithThatFile) {
+  script.add(trace::Source{2, "src/helper.cu", ""});
+  const auto recording = finish();
+  const rules::Finding finding{.location = {1, 9}};
+  EXPECT_EQ(recording->noteText(finding, {{1, 4}, "here"}), "Line 4: here");
+  EXPECT_EQ(recording->noteText(finding, {{2, 4}, "there"}), "Line 4 of helper.cu: there");
+}
+
 TEST_F(Scripted, AUsersShapeAppliesInTheLanesEvenIfItsLastRowIsShort) {
   script.allocate({kDevice, 16});
   upload();

@@ -71,7 +71,7 @@ void exportDeck(const figure::Deck& deck, View view, const std::filesystem::path
   view = viewFor(path, std::move(view));
   const bool wantsAll = format.holds == AllSteps || (format.holds == AnyStep && deck.isLesson());
   auto numbered = figure::figuresOf(deck, view, wantsAll, format.mostSteps, measurer());
-  if (format.holds == OneStep && (view.step == "all" || view.isWorksheet)) {
+  if (format.holds == OneStep && (view.step == "all" || view.isWorksheet || numbered.size() > 1)) {
     const std::size_t digits = std::to_string(numbered.back().first).size();
     for (const auto& [number, figure] : numbered) {
       const std::string name =

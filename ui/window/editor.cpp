@@ -162,8 +162,11 @@ void Editor::resizeEvent(QResizeEvent* event) {
 }
 
 void Editor::showError(int line, const QString& message) {
-  const QString earlier = annotation(line - 1);
-  annotate(line - 1, earlier.isEmpty() ? message : earlier + '\n' + message, kErrorStyle);
+  // Scintilla wraps code, but not annotations.
+  QStringList rows = annotation(line - 1).split('\n', Qt::SkipEmptyParts);
+  const double room = viewport()->width() - marginWidth(0) - marginWidth(1) - 12;
+  for (const std::string& row : measurer().wrap(message.toStdString(), scene::Font::Code, room)) rows << qString(row);
+  annotate(line - 1, rows.join('\n'), kErrorStyle);
   if (markerFindNext(0, 1U << ErrorMarker) < 0) ensureLineVisible(line - 1);
   markerAdd(line - 1, ErrorMarker);
 }

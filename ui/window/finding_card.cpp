@@ -55,6 +55,7 @@ FindingCard::FindingCard(Cursor& cursor, QWidget* parent)
   advice->addWidget(fix_);
 
   auto* side = new QVBoxLayout;
+  side->setSpacing(4);
   side->addWidget(origin_, 0, Qt::AlignRight);
   side->addWidget(lesson_, 0, Qt::AlignRight);
   side->addStretch();
@@ -111,7 +112,7 @@ void FindingCard::showFinding(const scene::Recording& recording) {
   setOrHide(*origin_, qString(place.empty() ? finding_->rule : finding_->rule + "\n" + place));
   origin_->setAlignment(Qt::AlignRight);
   QStringList notes;
-  for (const rules::Note& note : finding_->notes) notes << qString(scene::noteText(note));
+  for (const rules::Note& note : finding_->notes) notes << qString(recording.noteText(*finding_, note));
   notes_->setToolTip(Qt::convertFromPlainText(notes.join('\n')));
   setOrHide(*notes_, notes.mid(0, kMostNotes).join('\n'));
   setOrHide(*help_, qString(finding_->help));

@@ -60,8 +60,11 @@ MemoryPlot::MemoryPlot(Cursor& cursor, QWidget* parent)
   plot_->xAxis->setTicker(steps);
   plot_->yAxis->setTicker(QSharedPointer<ByteTicker>::create());
   plot_->legend->setVisible(true);
-  plot_->legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
-  plot_->axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignLeft | Qt::AlignTop);
+  // Beside the lines, where it hides none of them.
+  auto* margin = new QCPLayoutGrid;
+  plot_->plotLayout()->addElement(0, 1, margin);
+  margin->addElement(0, 0, plot_->legend);
+  plot_->plotLayout()->setColumnStretchFactor(1, 0.001);
 
   const auto scrub = [this](const QMouseEvent* event) {
     if (!event->buttons().testFlag(Qt::LeftButton)) return;
@@ -87,6 +90,7 @@ void MemoryPlot::plotRun() {
   marker_->setPen(theme.line(Tone::Text));
   plot_->graph(0)->data()->clear();
   plot_->graph(1)->data()->clear();
+  plot_->axisRect()->setVisible(cursor_.hasSteps());
   if (cursor_.hasSteps()) {
     const double end = cursor_.recording()->history.stepCount() + 0.5;
     double most = 8;

@@ -129,7 +129,7 @@ QWidget* ProgramPage::makeLeftSide() {
     side->addWidget(pane);
   options_->hide();
   side->setStretchFactor(1, 1);
-  side->setSizes({260, 560, 290, 96});
+  side->setSizes({260, 560, 235, 96});
   return side;
 }
 
@@ -139,6 +139,7 @@ QWidget* ProgramPage::makeRightSide() {
   column->addWidget(view_, 1);
   auto* below = new QVBoxLayout;
   below->setContentsMargins(16, 0, 16, 12);
+  below->setSpacing(8);
   below->addWidget(card_);
   column->addLayout(below);
   return side;
@@ -234,6 +235,7 @@ void ProgramPage::openSources(const QString& path) {
   name_ = file.fileName();
   retitle();
   view_->setPlaceholder(file.isDir() ? inviteToRun(path, programs) : kNotRunYet);
+  view_->setFocus();
 }
 
 QStringList ProgramPage::sourcesAndHeaderFolders() {
@@ -298,10 +300,12 @@ void ProgramPage::showRun(const std::shared_ptr<const scene::Recording>& recordi
   view_->setPlaceholder("This run has no steps to show.");
   if (const auto& ending = history.ending(); ending && ending->outcome == trace::Outcome::BuildFailed) {
     print(qString(ending->reason));
-    view_->setPlaceholder(sources_->showErrors(qString(ending->reason))
-                              ? "The compiler's messages are at their lines."
-                              : "The build failed; its messages are at the lower left.\nFor a program of several "
-                                "files, open their folder (Ctrl+Shift+O).");
+    const QString reason = qString(ending->reason);
+    QString text = sources_->showErrors(reason) ? "The compiler's messages are at their lines."
+                                                : "The build's messages are at the lower left.";
+    if (sources_->count() == 1 && (reason.contains("undefined reference") || reason.contains("No such file")))
+      text += "\nFor a program of several files, open their folder (Ctrl+Shift+O).";
+    view_->setPlaceholder(text);
   } else {
     print(qString(report::endingText(history)) + '\n');
   }
