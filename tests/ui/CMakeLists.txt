@@ -1,6 +1,6 @@
 memlane_test(ui
   SOURCES application.cpp classroom_test.cpp export_test.cpp flaws.cpp geometry_test.cpp lab_page_test.cpp window_test.cpp
-  LINK memlane::classroom memlane::lab_page memlane::report memlane::window Qt6::Test
+  LINK memlane::classroom memlane::fuzzing memlane::lab_page memlane::report memlane::window Qt6::Test
   PROPERTIES FIXTURES_REQUIRED case_traces)
 target_compile_definitions(ui_test PRIVATE CASES="${PROJECT_SOURCE_DIR}/tests/cases" TRACES="${PROJECT_BINARY_DIR}/tests/traces")
 add_dependencies(ui_test lessons memlane-gui)

@@ -16,7 +16,9 @@
 #include <QSpinBox>
 #include <QTextLayout>
 
+#include "tests/fuzz/trace_parts.h"
 #include "tests/scene/even_measurer.h"
+#include "tests/support/folder_watch.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/ui/application.h"
 #include "tests/ui/flaws.h"
@@ -234,6 +236,31 @@ TEST_F(Window, AppliesAFixToATraceAndRunsAgain) {
   EXPECT_EQ(textOf("message"), "No memory mistake was found");
   EXPECT_THAT(output(), HasSubstr("43"));
   editor().discardDraft();
+}
+
+TEST_F(Window, AFixAndARunLeaveAloneTheFileThatATraceNames) {
+  const ScratchFolder named;
+  TraceParts parts = TraceParts::of(contentsOf(caseTrace("add-position.bug")));
+  for (trace::Record& record : parts.records) {
+    // With the very same text, as on the machine that made the trace.
+    if (auto* source = std::get_if<trace::Source>(&record)) source->path = named.write("bug.cu", source->text);
+  }
+  parts.records.emplace_back(trace::Source{99, "../../../.." + (named / "other.h").string(), "int other;"});
+  const FolderWatch watch(named.path());
+  open(folder.write("run.mlane", parts.file()));
+  click("Apply and run again");
+  settle();
+  EXPECT_EQ(textOf("message"), "No memory mistake was found");
+  EXPECT_FALSE(watch.wasTouched());
+  editor().discardDraft();
+}
+
+TEST_F(Window, SaysThatATraceIsCutAndThatASourceIsTooLarge) {
+  const std::string whole = contentsOf(caseTrace("add-position.bug"));
+  open(folder.write("cut.mlane", whole.substr(0, whole.size() - 1)));
+  EXPECT_THAT(output(), HasSubstr("The trace was cut short"));
+  open(folder.write("large.cu", std::string((16 << 20) + 1, '\n')));
+  EXPECT_THAT(output(), HasSubstr("large.cu: a source may have at most 16 MiB"));
 }
 
 TEST_F(Window, RunsOnlyWhenAskedShowsErrorsAtTheirLinesAndStops) {

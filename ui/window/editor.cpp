@@ -56,7 +56,7 @@ Editor::Editor(QString name, QString path, const QByteArray& saved)
     : name_(std::move(name)),
       path_(std::move(path)),
       saved_(saved),
-      draftPath_(draftPathFor(path_.isEmpty() ? name_.toUtf8() + saved : path_.toUtf8())) {
+      draftPath_(draftPathFor(path_.isEmpty() ? name_.toUtf8() + '\0' + saved : path_.toUtf8())) {
   setAccessibleName("Source of " + name_);
   setUtf8(true);
   setFrameShape(QFrame::NoFrame);

@@ -292,7 +292,9 @@ void ProgramPage::showRun(const std::shared_ptr<const scene::Recording>& recordi
     options_->recall({});
     deviceMemory_ = history.run().device == trace::DeviceKind::Emulated ? history.device().capacity : 0;
     output_->clear();
-    print(qString(history.output()));
+    constexpr std::size_t kMostOutput = std::size_t{256} << 10U;  // the pane keeps only its last lines anyway
+    const std::string_view output = history.output();
+    print(qString(output.substr(output.size() - std::min(output.size(), kMostOutput))));
     name_ = QFileInfo(qString(history.run().program)).fileName();
   }
   runCursor().setRecording(recording, std::exchange(stepToKeep_, {}));

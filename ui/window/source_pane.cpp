@@ -13,6 +13,13 @@
 #include "ui/window/style.h"
 
 namespace memlane::ui {
+namespace {
+
+QString titleOf(const Editor& editor) {
+  return QFileInfo(editor.name()).fileName().replace('&', "&&") + (editor.hasUnsavedEdits() ? " •" : "");
+}
+
+}  // namespace
 
 SourcePane::SourcePane(Cursor& cursor, QWidget* parent) : QTabWidget(parent), cursor_(cursor) {
   setAccessibleName("Sources");
@@ -43,17 +50,18 @@ void SourcePane::showFiles(const QString& folder, const QStringList& names) {
   closeAll();
   folder_ = folder;
   for (qsizetype i = 0; i < names.size(); ++i) add(new Editor(names[i], QDir(folder).filePath(names[i]), texts[i]));
+  Q_EMIT edited();
 }
 
 void SourcePane::showText(const QString& name, const QByteArray& text) {
   closeAll();
   add(new Editor(name, {}, text));
+  Q_EMIT edited();
 }
 
 void SourcePane::add(Editor* editor) {
-  addTab(editor, {});
+  addTab(editor, titleOf(*editor));
   if (!editor->path().isEmpty()) watcher_.addPath(editor->path());
-  retitle();
   connect(editor, &Editor::textChanged, this, &SourcePane::retitle);
   connect(editor, &Editor::lineClicked, this, [this, editor](int line) {
     if (!cursor_.hasSteps()) return;
@@ -66,8 +74,8 @@ void SourcePane::add(Editor* editor) {
 
 void SourcePane::retitle() {
   for (Editor* editor : editors()) {
-    setTabText(indexOf(editor),
-               QFileInfo(editor->name()).fileName().replace('&', "&&") + (editor->hasUnsavedEdits() ? " •" : ""));
+    // Each change lays out all the tabs again.
+    if (tabText(indexOf(editor)) != titleOf(*editor)) setTabText(indexOf(editor), titleOf(*editor));
   }
   Q_EMIT edited();
 }
@@ -94,6 +102,7 @@ void SourcePane::addSourcesOfRun() {
     add(new Editor(name, folder_.isEmpty() ? QString() : QDir(folder_).filePath(name),
                    QByteArray::fromStdString(source.text)));
   }
+  Q_EMIT edited();
 }
 
 void SourcePane::markStep() {
