@@ -76,7 +76,7 @@ class Supervisor {
     }
     std::string& preload = environment["LD_PRELOAD"];
     preload = preload.empty() ? recorder : recorder + ":" + preload;
-    environment[record::kRingVariable] = source_.path();
+    for (const auto& [name, value] : source_.variables()) environment[name] = value;
     if (!options_.cupti.empty()) environment["CUDA_INJECTION64_PATH"] = std::filesystem::absolute(options_.cupti);
     return environment;
   }

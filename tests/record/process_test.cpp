@@ -178,6 +178,11 @@ TEST(Process, ThoseThatNobodyListensToAreCounted) {
 
 TEST(Process, LeavesNoProcessBehind) { EXPECT_TRUE(ends(Recording("leavesDaemon").shown("daemon"))); }
 
+TEST(Process, LeavesNoneBehindThatTheRecorderCouldNotEnter) {
+  EXPECT_TRUE(ends(Recording(optionsToRun({"sh", "-c", "env -u LD_PRELOAD sleep 100 & sleep 0.1; echo daemon=$!"}))
+                       .shown("daemon")));
+}
+
 TEST(Process, AWreckedRingIsReported) {
   const Recording run("wrecksRing");
   EXPECT_EQ(run.result.exit, 0);

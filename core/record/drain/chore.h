@@ -14,7 +14,7 @@ class Chore {
   enum class Kind : std::uint8_t {
     Rename,    ///< the file `subject` to `target`
     EndGroup,  ///< the process group whose number `subject` is
-    EndUsers,  ///< the processes that have mapped the memory called `subject`
+    EndUsers,  ///< the processes that use the shared memory called `subject`
     Remove,    ///< the file or folder `subject`
   };
 

@@ -39,8 +39,9 @@ RecordSource::~RecordSource() {
   if (!finished_) killUsers();
 }
 
-std::string RecordSource::path() const {
-  return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(file_.number());
+Environment RecordSource::variables() const {
+  return {{kRingVariable, "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(file_.number())},
+          {kMarkVariable, name_}};
 }
 
 bool RecordSource::drain() {

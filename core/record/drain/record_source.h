@@ -17,8 +17,8 @@ class RecordSource {
   RecordSource& operator=(const RecordSource&) = delete;
   ~RecordSource();
 
-  /// By which other processes can open the shared memory while this object lives.
-  [[nodiscard]] std::string path() const;
+  /// By which the run's processes find the shared memory while this object lives, and are found.
+  [[nodiscard]] Environment variables() const;
   [[nodiscard]] RunHeader& header() const { return *reinterpret_cast<RunHeader*>(memory_.bytes().data()); }
 
   /// Hands on what has arrived, and says whether anything had.

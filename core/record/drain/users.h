@@ -1,5 +1,5 @@
 // The program may share memlane's process group so that it can use the terminal. What marks its processes is that they
-// have mapped the run's shared memory.
+// have mapped the run's shared memory or, as they have before they come to that, its name in their environment.
 #pragma once
 
 #include <sys/types.h>
@@ -7,6 +7,8 @@
 #include <string>
 
 namespace memlane::record {
+
+inline constexpr const char* kMarkVariable = "MEMLANE_RUN";
 
 bool isUserOf(const std::string& memory, pid_t process);
 /// All but this process.
