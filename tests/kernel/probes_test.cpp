@@ -78,7 +78,8 @@ INSTANTIATE_TEST_SUITE_P(, InstructionFamily, ::testing::ValuesIn(families()),
 class Language : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(Language, GivesWhatAnOrdinaryBuildGaveOnAGpu) {
-  const std::string& ptx = compiledKernels("language." + GetParam());
+  const std::string name = "language." + GetParam();
+  const std::string& ptx = compiledKernels(name);
   Device device(ptx);
   const ptx::Module module(ptx);
   int kernels = 0;
