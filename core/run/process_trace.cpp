@@ -7,11 +7,9 @@ namespace memlane::run {
 using record::Chore;
 
 ProcessTrace::ProcessTrace(const std::filesystem::path& path, const std::filesystem::path& folder, std::uint64_t limit)
-    : writer_(path), limit_(writer_, limit), resolver_(folder, [this](const trace::Record& record) { write(record); }) {
-  if (const auto& partial = writer_.file().partialPath(); !partial.empty()) {
-    removal_.emplace(Chore::Kind::Remove, absolute(partial));
-  }
-}
+    : writer_(path, [this](const auto& partial) { removal_.emplace(Chore::Kind::Remove, absolute(partial)); }),
+      limit_(writer_, limit),
+      resolver_(folder, [this](const trace::Record& record) { write(record); }) {}
 
 void ProcessTrace::begin(const trace::Run& run) {
   write(run_ = run);

@@ -26,8 +26,8 @@ class ProcessTrace {
   symbols::Resolver& resolver() { return resolver_; }
 
  private:
-  trace::Writer writer_;
   std::optional<record::Chore> removal_;
+  trace::Writer writer_;
   std::optional<record::Chore> renaming_;  ///< once the file opens
   TraceLimit limit_;
   symbols::Resolver resolver_;

@@ -205,10 +205,7 @@ class Recording {
 
 }  // namespace
 
-trace::Ending record(const Request& request) {
-  record::Chore::prepare();  // before there is a file to be left behind
-  return Recording(request).run();
-}
+trace::Ending record(const Request& request) { return Recording(request).run(); }
 
 trace::DeviceKind chooseDevice(DeviceChoice choice) { return chooseTarget(choice, Toolkit::find(), Cache()).device; }
 

@@ -27,7 +27,8 @@ fs::path followed(fs::path path) {
 
 }  // namespace
 
-OutputFile::OutputFile(std::filesystem::path path, Readers readers) : path_(followed(std::move(path))) {
+OutputFile::OutputFile(std::filesystem::path path, Readers readers, const OnPartial& onPartial)
+    : path_(followed(std::move(path))) {
   std::error_code ignored;
   const fs::file_status earlier = symlink_status(path_, ignored);
   if (exists(earlier) && !is_regular_file(earlier)) {
@@ -37,6 +38,7 @@ OutputFile::OutputFile(std::filesystem::path path, Readers readers) : path_(foll
   }
   if (exists(earlier) && ::access(path_.c_str(), W_OK) != 0) fail();
   partial_ = path_.parent_path() / (".memlane-" + std::to_string(std::random_device()()) + ".part");
+  if (onPartial) onPartial(partial_);
   const mode_t mode = readers == Readers::OwnerOnly ? 0600 : 0666;
   const int descriptor = ::open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor < 0) fail();

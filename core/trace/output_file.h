@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace memlane::trace {
@@ -13,7 +14,10 @@ class OutputFile {
   /// With Anyone, a new file follows the umask, and one that replaces another keeps its permissions.
   enum class Readers : std::uint8_t { Anyone, OwnerOnly };
 
-  explicit OutputFile(std::filesystem::path path, Readers readers = Readers::Anyone);
+  /// Is told where the file will lie until it is committed, before anything is there.
+  using OnPartial = std::function<void(const std::filesystem::path&)>;
+
+  explicit OutputFile(std::filesystem::path path, Readers readers = Readers::Anyone, const OnPartial& onPartial = {});
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();

@@ -19,7 +19,8 @@ constexpr std::size_t kLargestChunk = 64 << 10;
 }  // namespace
 
 struct Writer::State {
-  explicit State(const std::filesystem::path& path) : file(path, OutputFile::Readers::OwnerOnly) {}
+  State(const std::filesystem::path& path, const OutputFile::OnPartial& onPartial)
+      : file(path, OutputFile::Readers::OwnerOnly, onPartial) {}
 
   void writeFrame(FrameKind kind, std::span<const std::uint8_t> plain) {
     if (plain.size() > kMaxFrameSize) throw FormatError("a record is larger than a trace can hold");
@@ -57,7 +58,8 @@ struct Writer::State {
   std::map<std::pair<std::uint64_t, std::uint64_t>, ChunkId> chunks;
 };
 
-Writer::Writer(const std::filesystem::path& path) : state_(std::make_unique<State>(path)) {
+Writer::Writer(const std::filesystem::path& path, const OutputFile::OnPartial& onPartial)
+    : state_(std::make_unique<State>(path, onPartial)) {
   const FileHeader header;
   state_->file.write(&header, sizeof header);
 }

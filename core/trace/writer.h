@@ -12,7 +12,7 @@ namespace memlane::trace {
 /// write never damages an earlier file. Throws std::system_error.
 class Writer {
  public:
-  explicit Writer(const std::filesystem::path& path);
+  explicit Writer(const std::filesystem::path& path, const OutputFile::OnPartial& onPartial = {});
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
   ~Writer();

@@ -110,8 +110,6 @@ std::atomic<std::uint64_t> lastId = 0;
 
 }  // namespace
 
-void Chore::prepare() { Sweeper::get(); }
-
 Chore::Chore(Kind kind, const std::string& subject, const std::string& target) : id_(++lastId) {
   Sweeper::get().tell({id_, kind, subject, target});
 }

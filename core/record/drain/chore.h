@@ -18,9 +18,6 @@ class Chore {
     Remove,    ///< the file or folder `subject`
   };
 
-  /// Starts the sweeper, which the first chore would otherwise have to wait for.
-  static void prepare();
-
   /// Paths must be absolute.
   Chore(Kind kind, const std::string& subject, const std::string& target = "");
   Chore(const Chore&) = delete;
