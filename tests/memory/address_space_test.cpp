@@ -95,6 +95,9 @@ TEST_F(DeviceMemory, ABlockThatWasWhollyWrittenCanBeUnwrittenAgain) {
 }
 
 TEST(LimitedAddressSpace, ShrinksTheCapacity) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer needs terabytes of addresses";
+#endif
   const auto allocateWithinLimit = [] {
     const rlimit limit{1U << 30U, 1U << 30U};
     setrlimit(RLIMIT_AS, &limit);

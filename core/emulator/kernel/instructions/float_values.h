@@ -9,7 +9,11 @@
 namespace memlane::emulator::kernel {
 
 /// A GPU has one NaN for all float results, and it is positive, so it prints as "nan" and not as "-nan".
-inline float canonical(float value) { return std::isnan(value) ? std::bit_cast<float>(0x7fffffffU) : value; }
+/// It is found from the bits, since clang drops a test of a square root for NaN.
+inline float canonical(float value) {
+  const auto bits = std::bit_cast<std::int32_t>(value);
+  return std::bit_cast<float>((bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : bits);
+}
 inline double canonical(double value) { return value; }
 
 inline float flushed(float value) { return std::abs(value) < 0x1p-126F ? std::copysign(0.0F, value) : value; }
