@@ -106,6 +106,7 @@ int showWindow(const Arguments& arguments, char** argv) {
   window.addPage("Lab", new ui::LabPage);
   auto* start = new ui::LessonsPage(window);
   file.empty() ? window.showPage(*start) : window.open(QString::fromStdString(file));
+  if (QGuiApplication::platformName() == "offscreen") window.resize(1366, 768);  // its screen is of no real size
   window.show();
   if (arguments.screenshot.empty()) return QApplication::exec();
   QBuffer png;

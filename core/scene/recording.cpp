@@ -40,7 +40,9 @@ StepIndex Recording::openingStep() const {
   if (const rules::Finding* finding = chiefFinding()) return finding->step;
   for (StepIndex step = history.stepCount(); step-- > 0;) {
     const auto* copy = history.step(step).as<trace::Copy>();
-    if (copy != nullptr && trueDirection(history, step, *copy) == trace::Direction::DeviceToHost) return step;
+    // In a run with no finding, a copy that calls itself an upload is one.
+    if (copy == nullptr || copy->direction == trace::Direction::HostToDevice) continue;
+    if (trueDirection(history, step, *copy) == trace::Direction::DeviceToHost) return step;
   }
   return std::max<StepIndex>(history.stepCount(), 1) - 1;
 }

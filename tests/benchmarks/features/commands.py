@@ -105,6 +105,14 @@ def symmetric_matrix(entries: int) -> str:
     return str(path)
 
 
+def report(options: list[str], scale: int) -> list[str]:
+    return ["report", trace(passes=2000 * scale), *options]
+
+
+def eigen(entries: int, scale: int) -> list[str]:
+    return ["eigen", *EMULATED, symmetric_matrix(entries * scale)]
+
+
 def export_run(extension: str, scale: int) -> list[str]:
     return ["export", trace(tiles=500 * scale), "--step", "finding", "-o", f"run.{extension}"]
 
@@ -129,7 +137,6 @@ def rows() -> Iterator[Row]:
     yield Row("`run`, large blocks", "1 MB each", lambda n: run_tiles(side=round(500 * n**0.5)), 1)
     yield Row("`report`, many blocks", "1,500 blocks", lambda n: ["report", trace(tiles=500 * n)], 1)
     for options in [], ["--steps"], ["--json", "out"], ["--sarif", "out"]:
-        report: Callable[[list[str], int], list[str]] = lambda extra, n: ["report", trace(passes=2000 * n), *extra]
         yield Row(f"`{' '.join(['report', *options[:1]])}`", "6,000 steps", partial(report, options), 1)
     for extension in "png", "svg":
         yield Row(f"`export` a finding, {extension.upper()}", "1,500 blocks", partial(export_run, extension))
@@ -140,14 +147,16 @@ def rows() -> Iterator[Row]:
     yield Row("`lessons join`", "3 lessons", lambda n: ["lessons", "join", *[lesson(3)] * 3 * n, "-o", "j.mlesson"])
     for host, device in ("flat", "pitched"), ("jagged", "jagged"), ("column-major", "csr"):
         yield Row(f"`lab`, {host} to {device}", "300 × 300", partial(round_trip, host, device))
-    yield Row("`diagonal`, Matrix Market", "100,000 entries", lambda n: ["diagonal", *EMULATED, sparse_matrix(10000 * n)])
+    yield Row(
+        "`diagonal`, Matrix Market", "100,000 entries", lambda n: ["diagonal", *EMULATED, sparse_matrix(10000 * n)]
+    )
     for extension, name in ("npy", "NPY"), ("csv", "CSV"), ("txt", "text"):
         yield Row(f"`diagonal`, {name}", "100,000 entries", partial(read_table, extension))
     for name, entries in ("own kernel", 400), ("library", 40000):
-        eigen: Callable[[int, int], list[str]] = lambda size, n: ["eigen", *EMULATED, symmetric_matrix(size * n)]
         yield Row(f"`eigen`, {name}", f"{entries:,} entries", partial(eigen, entries))
-    for words in ["lessons"], ["explain", "leak"], ["doctor"]:
-        yield Row(f"`{words[0]}`", "", partial(lambda fixed, _: fixed, words))
+    yield Row("`lessons`", "", lambda _: ["lessons"])
+    yield Row("`explain`", "", lambda _: ["explain", "leak"])
+    yield Row("`doctor`", "", lambda _: ["doctor"])
 
 
 def measure(row: Row, scale: int) -> tuple[float, int]:
@@ -155,7 +164,7 @@ def measure(row: Row, scale: int) -> tuple[float, int]:
     runs: list[tuple[float, int]] = []
     while len(runs) < 5 and sum(seconds for seconds, _ in runs) < 1:
         runs.append(execute(row.command(scale), row.status))
-    return statistics.median(seconds for seconds, _ in runs), max(peak for _, peak in runs)
+    return statistics.median(seconds for seconds, _ in runs), runs[-1][1]
 
 
 def main() -> None:

@@ -1,5 +1,5 @@
-// Blurs a mosaic tile by tile: `tiles COUNT SIDE PASSES`. Every tile stays allocated, so blocks and steps grow together.
-// The last download is one row too long, so that there is a finding to report and draw.
+// Blurs a mosaic tile by tile: `tiles COUNT SIDE PASSES`. Every tile stays allocated, so blocks and steps grow
+// together. The last download is one row too long, so that there is a finding to report and draw.
 #include <cstdio>
 #include <cstdlib>
 #include <vector>

@@ -10,6 +10,7 @@
 #include <chrono>
 #include <random>
 
+#include "core/lessons/library.h"
 #include "core/run/run.h"
 #include "tests/support/scratch_folder.h"
 #include "ui/lab/lab_page.h"
@@ -55,6 +56,8 @@ class Stand {
     settle();
     cursor().pause();
   }
+
+  void open(const Path& file) { window_.open(file.c_str()); }
 
   [[nodiscard]] ui::Page& page() const { return window_.currentPage(); }
   [[nodiscard]] ui::Cursor& cursor() const { return page().runCursor(); }
@@ -135,6 +138,17 @@ double rerunning(const Path& source) {
   return time;
 }
 
+double openingLecture(const Path& file, std::size_t count) {
+  lessons::writeCourse(file, lessons::lectureOf("Lecture", std::vector(count, lessons::fileOf("lesson:deep-copy"))));
+  Stand stand;
+  return percentile(50, 5, [&](int) {
+    stand.open(file);
+    const auto earlier = stand.cursor().recording();
+    while (stand.cursor().recording() == earlier) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    QCoreApplication::processEvents();
+  });
+}
+
 double editingLab(int rows) {
   const Stand stand;
   stand.page().findChild<QSpinBox*>("Rows")->setValue(rows);
@@ -191,6 +205,7 @@ void printTable(const Inputs& in, std::string_view wanted) {
   row("Frame of a copy", "64 rows", [&](int n) { return playing(in.extreme("copy", 64 * n)); });
   row("Frame among blocks", "1,000 blocks", [&](int n) { return playing(in.extreme("blocks", 1000 * n)); });
   row("Frame of a zoom", "a block of 103 MiB", [&](int n) { return zooming(in.extreme("huge", 103 * n)); });
+  row("Open a lecture", "3 lessons", [&](int n) { return openingLecture(in.folder() / "week.mlesson", 3UL * n); });
   row("Slide in Present", "1,500 blocks", [&](int n) { return presenting(in.tiles(500 * n)); });
   row("Edit in the lab", "64 × 60", [&](int n) { return editingLab(64 * n); });
 }
