@@ -270,7 +270,7 @@ TEST_F(Window, RunsOnlyWhenAskedShowsErrorsAtTheirLinesAndStops) {
   open(folder.write("a b.cu", program));
   EXPECT_EQ(cursor().recording(), nullptr);
   press(Qt::Key_R, Qt::ControlModifier);
-  EXPECT_THAT(editor().annotation(3).toStdString(), HasSubstr("expected a \";\""));
+  EXPECT_THAT(editor().errorsAt(4).toStdString(), HasSubstr("expected a \";\""));
 
   editor().setCursorPosition(2, 32);
   QTest::keyClicks(&editor(), ";");
@@ -280,7 +280,7 @@ TEST_F(Window, RunsOnlyWhenAskedShowsErrorsAtTheirLinesAndStops) {
   click("Stop");
   settle();
   EXPECT_THAT(textOf("message"), HasSubstr("interrupted"));
-  EXPECT_EQ(editor().annotation(3), "");
+  EXPECT_EQ(editor().errorsAt(4), "");
   EXPECT_THAT(contentsOf(folder / "a b.cu"), HasSubstr("fflush(stdout);\n"));
 }
 

@@ -161,9 +161,17 @@ void Editor::resizeEvent(QResizeEvent* event) {
   showMark();
 }
 
+// QScintilla 2.14's own annotation() returns bytes that it never filled.
+QString Editor::errorsAt(int line) const {
+  const auto index = static_cast<unsigned long>(line - 1);
+  std::string text(SendScintilla(SCI_ANNOTATIONGETTEXT, index), '\0');
+  SendScintilla(SCI_ANNOTATIONGETTEXT, index, static_cast<void*>(text.data()));
+  return qString(text);
+}
+
 void Editor::showError(int line, const QString& message) {
   // Scintilla wraps code, but not annotations.
-  QStringList rows = annotation(line - 1).split('\n', Qt::SkipEmptyParts);
+  QStringList rows = errorsAt(line).split('\n', Qt::SkipEmptyParts);
   const double room = viewport()->width() - marginWidth(0) - marginWidth(1) - 12;
   for (const std::string& row : measurer().wrap(message.toStdString(), scene::Font::Code, room)) rows << qString(row);
   annotate(line - 1, rows.join('\n'), kErrorStyle);

@@ -33,6 +33,7 @@ class Editor : public QsciScintilla {
   /// Lines count from 1; 0 takes the mark away. The mark covers the whole statement.
   void markStep(int line, bool isWrong);
   void showError(int line, const QString& message);
+  [[nodiscard]] QString errorsAt(int line) const;
   void clearErrors();
 
  Q_SIGNALS:

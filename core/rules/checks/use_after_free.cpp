@@ -7,13 +7,23 @@ namespace {
 constexpr std::string_view kHelp =
     "free the block after its last use; if an object owns it, pass that object by reference so that no copy frees it";
 
+/// The block itself may go by the name of the stale pointer, which leads to it too.
+std::string nameOfSuccessor(const Inquiry& inquiry, const Target& stale, const Block& successor) {
+  if (successor.name != stale.name) return successor.name;
+  for (const Pointer& pointer : inquiry.moment().pointers()) {
+    if (pointer.value == successor.range.address && pointer.name != stale.name) return pointer.name;
+  }
+  return "a newer block";
+}
+
 Claim finish(Claim claim, const Inquiry& inquiry, const Target& target, const Region& region) {
   claim.finding.wrong = {region};
   claim.concerns(inquiry, target);
   claim.addNotes(freedNotes(inquiry, target));
   if (const Block* successor = inquiry.moment().blockAt(target.address)) {
     claim.addNotes(
-        {{inquiry.location(), fmt::format("its address now belongs to {}, so nothing fails", successor->name),
+        {{inquiry.location(),
+          fmt::format("its address now belongs to {}, so nothing fails", nameOfSuccessor(inquiry, target, *successor)),
           inquiry.index()}});
   }
   if (target.freed != nullptr) claim.blames(target.freed->range);
