@@ -67,7 +67,10 @@ std::size_t cellsIn(const Diagram& diagram) {
 }  // namespace
 
 Figure::Figure(Slide slide, const Layout& layout, const Measurer& measurer)
-    : slide_(std::move(slide)), measurer_(&measurer), own_(captionOf(Stage(*slide_.recording, slide_.step, true))) {
+    : slide_(std::move(slide)),
+      measurer_(&measurer),
+      own_(captionOf(Stage(*slide_.recording, slide_.step, true))),
+      isSlide_(layout.aspect.has_value()) {
   if (slide_.beside) {
     layOutSides(layout);
     return;
@@ -77,7 +80,7 @@ Figure::Figure(Slide slide, const Layout& layout, const Measurer& measurer)
     only_.push_back(bytesNamed(*slide_.recording, slide_.step, name).address);
   for (const std::string& name : layout.selection)
     selection_.push_back(bytesNamed(*slide_.recording, slide_.step, name));
-  layout.aspect ? layOutSlide(layout) : layOutPage(layout);
+  isSlide_ ? layOutSlide(layout) : layOutPage(layout);
   pinCallouts(layout);
   std::vector<std::string> words{layout.title, slide_.question, slide_.caption};
   if (!slide_.asks) words.push_back(diagram_ ? descriptionOf(*diagram_) : own_.title);
@@ -117,7 +120,8 @@ Size Figure::layOutPicture(Size room, bool fillsRoom) {
                   .only = only_,
                   .hidesOutcome = slide_.asks,
                   .shapes = slide_.shapes,
-                  .mostItems = mostItems_};
+                  .mostItems = mostItems_,
+                  .mayShrink = !isSlide_};
   diagram_ = std::make_shared<Diagram>(slide_.recording, slide_.step, view, *measurer_);
   return diagram_->size();
 }

@@ -64,6 +64,7 @@ class Figure {
   Slide slide_;
   const scene::Measurer* measurer_;
   scene::Caption own_;
+  bool isSlide_;
   std::vector<Address> only_;
   std::optional<std::size_t> mostItems_;
   std::vector<layout::Range> selection_;

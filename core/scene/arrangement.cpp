@@ -58,8 +58,13 @@ struct Pile {
 
 class Arranger {
  public:
-  Arranger(const Stage& stage, const Cast& cast, const Measurer& measurer, Size room, bool trueScale)
-      : stage_(stage), cast_(cast), measurer_(measurer), room_(room), trueScale_(trueScale) {}
+  Arranger(const Stage& stage, const Cast& cast, const Measurer& measurer, const View& view)
+      : stage_(stage),
+        cast_(cast),
+        measurer_(measurer),
+        room_(view.room),
+        trueScale_(view.trueScale),
+        mayShrink_(view.mayShrink) {}
 
   Arrangement arrange() {
     constexpr double kLossInShrinking = 100;
@@ -70,6 +75,7 @@ class Arranger {
       for (const bool splits : {false, true}) {
         std::vector<Pile> piles = pilesFor(kBreadths.at(narrowing), splits);
         double loss = static_cast<double>(narrowing) + (kLossInShrinking * (1 - scaleFor(piles)));
+        if (!mayShrink_ && scaleFor(piles) < 1) loss += kLossInShrinking;
         for (const Pile& pile : piles) loss += pile.loss;
         if (loss >= leastLoss) continue;
         leastLoss = loss;
@@ -118,6 +124,7 @@ class Arranger {
   /// A pointer or a number says all that it has to say in a chip, so that it looks the same from step to step.
   [[nodiscard]] Detail detailFor(const Item& item, const Level& level, std::size_t columns) const {
     if (isScalar(item) && !item.isSubject && item.extent == item.block.range && item.remarks.empty()) return {};
+    if (item.rank == Rank::Rest && item.block.name.empty()) return {};
     const bool isLeaked = item.isSubject && !item.block.reachable && stage_.copy() == nullptr;
     if (item.rank == Rank::Touched && !item.isAside && !isLeaked) return {level.touchedRows, columns, trueScale_};
     const std::size_t rows =
@@ -351,13 +358,14 @@ class Arranger {
   const Measurer& measurer_;
   Size room_;
   bool trueScale_;
+  bool mayShrink_;
   std::map<std::pair<const Item*, Detail>, Box> boxes_;
 };
 
 }  // namespace
 
-Arrangement arrange(const Stage& stage, const Cast& cast, const Measurer& measurer, Size room, bool trueScale) {
-  return Arranger(stage, cast, measurer, room, trueScale).arrange();
+Arrangement arrange(const Stage& stage, const Cast& cast, const Measurer& measurer, const View& view) {
+  return Arranger(stage, cast, measurer, view).arrange();
 }
 
 }  // namespace memlane::scene

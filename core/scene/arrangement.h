@@ -12,8 +12,8 @@ struct Arrangement {
   std::vector<Label> labels;  ///< names of lanes and sections, and counts of what is left out
 };
 
-/// Gives each item as much detail as `room` allows, taking it first from those that matter least.
+/// Gives each item as much detail as the view's room allows, taking it first from those that matter least.
 /// The result points into `cast`.
-Arrangement arrange(const Stage& stage, const Cast& cast, const Measurer& measurer, Size room, bool trueScale);
+Arrangement arrange(const Stage& stage, const Cast& cast, const Measurer& measurer, const View& view);
 
 }  // namespace memlane::scene

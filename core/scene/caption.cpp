@@ -189,7 +189,7 @@ Caption captionOf(const Stage& stage) {
     caption.subtitle += stage.crashesInside() ? ". The program crashes inside it" : otherwise;
   }
   if (const std::string& library = stage.history().stack(stage.index()).library; !library.empty()) {
-    caption.subtitle += ", inside " + library;
+    caption.subtitle += (caption.subtitle.find(". ") == std::string::npos ? ", inside " : ". Called inside ") + library;
   }
   if (caption.subtitle.find(' ') != std::string::npos) caption.subtitle += '.';
   return caption;

@@ -232,7 +232,7 @@ Diagram::Diagram(std::shared_ptr<const Recording> recording, StepIndex step, con
       stage_(stageFor(*recording_, step, view)),
       caption_(captionOf(stage_)),
       cast_(castOf(stage_, view)),
-      arrangement_(arrange(stage_, cast_, measurer, view.room, view.trueScale)) {
+      arrangement_(arrange(stage_, cast_, measurer, view)) {
   if (view.fillsRoom) {
     Size& size = arrangement_.size;
     size.height = std::max(size.height, std::floor(view.room.height * size.width / view.room.width));

@@ -179,6 +179,8 @@ Face Workshop::argumentFace(trace::TypeId type, const trace::Bytes& bytes) const
   const PointerState state = stage.stateOf(value, Phase::Before);
   const bool looksLikePointer = type == 0 && bytes.size() == sizeof(Address) && state == PointerState::Valid;
   if (stage.history().type(type).kind != trace::TypeKind::Pointer && !looksLikePointer) {
+    // With no type, a word's bytes in their order would be misread as a number.
+    if (type == 0 && bytes.size() <= sizeof value) return {fmt::format("{:#x}", value), Tone::Device};
     return {measurer.elide(cellText(stage.history(), type, bytes), Font::Code, kWidestText), Tone::Device};
   }
   Face face = pointerFace(stage, value, state, MemoryKind::Device, Phase::Before);

@@ -26,6 +26,7 @@ struct View {
   ThreadFocus threads;
   std::vector<Reshaping> shapes;         ///< the first for a block applies
   std::optional<std::size_t> mostItems;  ///< those of least weight are only counted
+  bool mayShrink = true;                 ///< a little, in order to show more
 
   bool operator==(const View&) const = default;
 };
