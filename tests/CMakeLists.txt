@@ -13,8 +13,12 @@ add_subdirectory(report)
 add_subdirectory(scene)
 add_subdirectory(trace)
 
-# The others run recorded programs, and the recorder cannot share one with AddressSanitizer.
+# The other folders run recorded programs, and the recorder cannot share one with AddressSanitizer. These files do not.
 if(MEMLANE_SANITIZERS)
+  memlane_test(parts
+    SOURCES record/parts_test.cpp rules/source_text_test.cpp run/cache_test.cpp run/compiler_messages_test.cpp
+            symbols/names_test.cpp symbols/source_files_test.cpp
+    LINK memlane::build memlane::record_parts memlane::ring memlane::rules memlane::symbols)
   return()
 endif()
 add_subdirectory(benchmarks)

@@ -24,6 +24,9 @@ bool repair(trace::Annotation& annotation) {
 
 bool repair(trace::Call& call) {
   shorten(call.name);
+  if (auto* allocate = std::get_if<trace::Allocate>(&call.action)) {
+    allocate->kind = std::max(allocate->kind, trace::MemoryKind::Heap);  // the kinds before it are variables
+  }
   if (auto* copy = std::get_if<trace::Copy>(&call.action)) {
     copy->source.width = copy->destination.width;
     copy->source.height = copy->destination.height;
@@ -60,6 +63,7 @@ bool repair(trace::Stack& stack) {
 
 bool repair(trace::Symbol& symbol) {
   shorten(symbol.name);
+  if (isHost(symbol.kind)) symbol.kind = trace::MemoryKind::Symbol;
   return canExist({symbol.hostAddress, symbol.size}) && canExist({symbol.deviceAddress});
 }
 

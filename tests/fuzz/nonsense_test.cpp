@@ -93,6 +93,12 @@ TEST_F(Nonsense, ACopyWithOnlyOneSide) {
   EXPECT_THAT(report(), kKeepsItsFinding);
 }
 
+TEST_F(Nonsense, BlocksOfTheKindsThatOnlyVariablesAre) {
+  changeEach<Allocate>([](Allocate& request) { request.kind = MemoryKind::Stack; });
+  parts.records.emplace_back(Symbol{"s", MemoryKind::Global, 0x1000, 0x2000, 8});
+  EXPECT_THAT(report(), kIsReported);
+}
+
 TEST_F(Nonsense, IdsOfNothing) {
   changeEach<Launch>([](Launch& launch) { launch.kernel = 999; });
   changeEach<Snapshot>([](Snapshot& snapshot) { snapshot.chunk += 999; });
