@@ -77,10 +77,30 @@ std::vector<std::size_t> wantedLines(const Slide& slide, trace::Location place, 
   return wanted;
 }
 
+/// A label for each row that the line takes. Spaces become distance, which no renderer can collapse.
+Shapes codeOf(const std::string& line, std::size_t indent, Rect row, bool wraps, const Measurer& measurer) {
+  constexpr std::size_t kMostRows = 3;
+  constexpr double kHangingIndent = 28;
+  const std::size_t start = indentOf(line);
+  if (start == std::string::npos) return {};
+  Point at{kGutter + measurer.width(std::string(start - indent, ' '), Font::Code), row.centre().y};
+  Shapes labels;
+  for (std::string_view rest = std::string_view(line).substr(start); !rest.empty();) {
+    const double room = row.right() - at.x - 3;
+    const bool isLast = !wraps || labels.size() + 1 == kMostRows || room < 4 * kHangingIndent;
+    const std::string text =
+        isLast ? measurer.elide(rest, Font::Code, room) : measurer.wrap(rest, Font::Code, room).front();
+    labels.emplace_back(measurer.label(at, text, Font::Code, Tone::Text));
+    rest = isLast ? std::string_view() : trimmed(rest.substr(text.size()));
+    at = at + Point{labels.size() == 1 ? kHangingIndent : 0, kListingLineHeight};
+  }
+  return labels;
+}
+
 void addMark(Shapes& shapes, Rect row, Tone tone, bool isStep, const Measurer& measurer) {
   shapes.emplace_back(Panel{row, tone, Fill::Soft, Stroke::None});
-  shapes.emplace_back(
-      measurer.label({kGutter - 9, row.centre().y}, isStep ? ">" : "+", Font::Name, tone, Align::Centre));
+  shapes.emplace_back(measurer.label({kGutter - 9, row.y + (kListingLineHeight / 2)}, isStep ? ">" : "+", Font::Name,
+                                     tone, Align::Centre));
 }
 
 }  // namespace
@@ -96,9 +116,8 @@ Listing listingOf(const Slide& slide, std::size_t mostLines, double width, const
 
   std::size_t indent = std::string::npos;
   for (const std::size_t line : chosen) indent = std::min(indent, indentOf(lines[line]));
-  Listing listing{{.size = {width, (static_cast<double>(chosen.size()) * kListingLineHeight) + (2 * kInset)}}};
-  Shapes& shapes = listing.scene.shapes;
-  shapes.emplace_back(Panel{.rect = {0, 0, width, listing.scene.size.height}, .radius = 6});
+  Listing listing;
+  Shapes shapes;
   const bool isMistake = slide.mistake() != nullptr;
   const Tone stepTone = isMistake ? Tone::Wrong : Tone::Moving;
   Rect row{2, kInset, width - 3, kListingLineHeight};
@@ -112,17 +131,18 @@ Listing listingOf(const Slide& slide, std::size_t mostLines, double width, const
       breaks.emplace_back(Line{{{row.x, row.y}, {row.right(), row.y}}, Tone::Faint, Stroke::Dotted});
     previous = line;
     if (line == place.line) listing.markedY = row.y;
-    if (isChanged || isMarked) addMark(shapes, row, isChanged ? Tone::Device : stepTone, isMarked, measurer);
+    // The statement is what the slide is about, and a listing with room for the whole program is there to be read.
+    const Shapes code = codeOf(lines[line], indent, row, isMarked || mostLines >= lines.size(), measurer);
+    const double height = kListingLineHeight * static_cast<double>(std::max<std::size_t>(code.size(), 1));
+    if (isChanged || isMarked)
+      addMark(shapes, {row.x, row.y, row.width, height}, isChanged ? Tone::Device : stepTone, isMarked, measurer);
     shapes.emplace_back(measurer.label({kGutter - 17, y}, std::to_string(line), Font::Code, Tone::Muted, Align::Right));
-    // Spaces become distance, which no renderer can collapse.
-    if (const std::size_t start = indentOf(lines[line]); start != std::string::npos) {
-      const double x = kGutter + measurer.width(std::string(start - indent, ' '), Font::Code);
-      shapes.emplace_back(measurer.label({x, y}, measurer.elide(lines[line].substr(start), Font::Code, width - x - 4),
-                                         Font::Code, Tone::Text));
-    }
-    row.y += kListingLineHeight;
+    append(shapes, code);
+    row.y += height;
   }
-  append(shapes, breaks);
+  listing.scene = {{width, row.y + kInset}, {Panel{.rect = {0, 0, width, row.y + kInset}, .radius = 6}}};
+  append(listing.scene.shapes, shapes);
+  append(listing.scene.shapes, breaks);
   return listing;
 }
 

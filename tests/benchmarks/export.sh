@@ -7,12 +7,13 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 lessons=$(XDG_DATA_HOME=$work memlane lessons | cut -d' ' -f1 | paste -sd,)
 
+printf '%s\n' '| Format | Median | Worst | Largest file |' '|---|---|---|---|'
 for format in png svg pdf gif html; do
   hyperfine --shell none --runs "${RUNS:-3}" --style none --export-json times.json --parameter-list name "$lessons" \
     "memlane export lesson:{name} -o {name}.$format" 2>/dev/null
   largest=$(stat --format %s ./*."$format" | sort -n | tail -n 1)
   jq -r --arg format "$format" --argjson bytes "$largest" '
-    def summary: sort | "median \(.[length / 2 | floor] * 1000 | round) ms, worst \(last * 1000 | round) ms";
-    "\($format): elapsed \([.results[].median] | summary); CPU \([.results[] | .user + .system] | summary);"
-    + " largest \($bytes / 1000 | round) kB"' times.json
+    def milliseconds: "\(. * 1000 | round) ms";
+    [.results[].median] | sort
+    | "| \($format | ascii_upcase) | \(.[length / 2 | floor] | milliseconds) | \(last | milliseconds) | \($bytes / 1000 | round) kB |"' times.json
 done

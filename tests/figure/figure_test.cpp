@@ -97,6 +97,11 @@ TEST(ViewFile, GivesABlockItsRowLength) {
               ThrowsMessage<std::invalid_argument>(HasSubstr("no block called gone")));
 }
 
+TEST(Figures, WrapTheirStatementRatherThanCutIt) {
+  EXPECT_THAT(textsOf(wrongRunOf("deep-copy"), "width: 480\nsource: 1\nno-finding: yes"),
+              Contains("cudaMemcpyHostToDevice);"));
+}
+
 TEST(Figures, CroppedKeepEveryCellAndSayWhichDeviceRan) {
   const Deck run = wrongRunOf("bytes-and-elements");
   EXPECT_LT(figureOf(run, "crop: yes").size().width, 800);

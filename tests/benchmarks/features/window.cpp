@@ -8,6 +8,7 @@
 #include <QProcess>
 #include <QSpinBox>
 #include <chrono>
+#include <fstream>
 #include <random>
 
 #include "core/lessons/library.h"
@@ -84,16 +85,35 @@ class Stand {
   ui::LabPage* lab_;
 };
 
-/// In a process of its own, which writes a line once the first picture is on the screen.
+/// In a process of its own, which writes its peak memory once the first picture is on the screen.
+QByteArray start(QProcess& process, const Path& file) {
+  process.start(QCoreApplication::applicationFilePath(), {"--open", file.c_str()});
+  if (!process.waitForReadyRead()) throw std::runtime_error("the window did not open");
+  return process.readAll();
+}
+
 double starting(const Path& file) {
   std::array<QProcess, 3> processes;
-  const double time = percentile(50, processes.size(), [&](int round) {
-    QProcess& process = processes.at(round);
-    process.start(QCoreApplication::applicationFilePath(), {"--open", file.c_str()});
-    if (!process.waitForReadyRead()) throw std::runtime_error("the window did not open");
-  });
+  const double time = percentile(50, processes.size(), [&](int round) { start(processes.at(round), file); });
   for (QProcess& process : processes) process.waitForFinished();
   return time;
+}
+
+std::string memoryAtStart(const Path& file) {
+  QProcess process;
+  const QByteArray megabytes = start(process, file);
+  process.waitForFinished();
+  return megabytes.toStdString();
+}
+
+/// getrusage would count what the parent held when it started this process.
+std::uint64_t peakMegabytes() {
+  std::ifstream status("/proc/self/status");
+  std::uint64_t kibibytes = 0;
+  for (std::string word; status >> word && word != "VmHWM:";) {
+  }
+  status >> kibibytes;
+  return kibibytes * 1024 / 1'000'000;
 }
 
 double seeking(const Path& trace) {
@@ -208,6 +228,9 @@ void printTable(const Inputs& in, std::string_view wanted) {
   row("Open a lecture", "3 lessons", [&](int n) { return openingLecture(in.folder() / "week.mlesson", 3UL * n); });
   row("Slide in Present", "1,500 blocks", [&](int n) { return presenting(in.tiles(500 * n)); });
   row("Edit in the lab", "64 × 60", [&](int n) { return editingLab(64 * n); });
+  if (!wanted.empty()) return;
+  fmt::print("\nAt the first picture the window has used {} MB for 64 rows, and {} MB for a million steps.\n",
+             memoryAtStart(in.extreme("copy", 64)), memoryAtStart(in.extreme("steps", 1'000'000)));
 }
 
 }  // namespace
@@ -221,7 +244,7 @@ int main(int argc, char** argv) {
   const QApplication application(argc, argv);
   if (argc == 3) {
     const Stand stand(argv[2]);
-    fmt::print("open\n");
+    fmt::print("{}", peakMegabytes());
     return std::fflush(stdout);
   }
   printTable(inputs, argc > 1 ? argv[1] : "");
