@@ -42,4 +42,13 @@ MEMLANE_HOST_DEVICE constexpr bool surelyStrayed(std::uint64_t origin, const Bou
   return origin == home.begin && origin != other.begin + other.size;
 }
 
+/// Whether a kernel's `argument` is the distance from `origin` to the start of `other`, in bytes or in elements of
+/// `size`, so that the host meant the access to land there. One that is also the size of `home` is far more likely
+/// meant as that.
+MEMLANE_HOST_DEVICE constexpr bool isDistanceTo(const Bounds& other, std::uint64_t origin, const Bounds& home,
+                                                std::uint64_t argument, std::uint64_t size) {
+  const std::uint64_t distance = other.begin - origin;
+  return distance != home.size && (argument == distance || argument * size == distance);
+}
+
 }  // namespace memlane::ptx

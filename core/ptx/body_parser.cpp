@@ -63,7 +63,7 @@ class BodyParser {
       closeScope();
     } else if (lexer_.atDirective()) {
       parseDirective(lexer_.take());
-    } else if (lexer_.accept("@")) {
+    } else if (lexer_.peek() == "@") {
       parseGuarded();
     } else if (!lexer_.accept(";")) {
       const std::string_view name = lexer_.takeName();
@@ -190,9 +190,9 @@ class BodyParser {
   }
 
   /// Ends the block with a branch that is taken to a first successor which is filled in later.
-  BlockId branch(Operand condition) {
+  BlockId branch(Operand condition, std::string_view text = {}) {
     const BlockId from = current_;
-    block().code.push_back({&mnemonic("bra"), {condition}, location_});
+    block().code.push_back({&mnemonic("bra"), {condition}, location_, text});
     block().end = location_;
     block().successors = {0};
     startBlock();
@@ -200,15 +200,17 @@ class BodyParser {
   }
 
   void parseGuarded() {
+    const std::string_view at = lexer_.take();
     Operand skip = parseValue(Type{});
+    const std::string_view guard = lexer_.since(at);
     skip.negated = !skip.negated;
-    const BlockId from = branch(skip);
-    parseInstruction(lexer_.takeName());
+    const BlockId from = branch(skip, at.substr(0, 0));
+    parseInstruction(lexer_.takeName(), guard);
     startBlock();
     function_.blocks[from].successors[0] = current_;
   }
 
-  void parseInstruction(std::string_view name) {
+  void parseInstruction(std::string_view name, std::string_view guard = {}) {
     std::string spaced;
     while (lexer_.atDirective()) spaced += lexer_.take();
     Instruction instruction{spaced.empty() ? &mnemonic(name) : &mnemonic(std::string(name) + spaced), {}, location_};
@@ -223,6 +225,8 @@ class BodyParser {
       current_ = function_.addBlock();
     } else {
       parseOperands(instruction);
+      instruction.text = lexer_.since(name);
+      instruction.guard = guard;
       block().code.push_back(std::move(instruction));
     }
   }
@@ -307,7 +311,9 @@ class BodyParser {
   Operand parseValue(Type type) {
     if (lexer_.atNumber()) return Operand::immediate(lexer_.takeNumber().bitsAs(type.isFloat() ? type.bits : 0));
     const bool negated = lexer_.accept("!");
-    Operand operand = lookUp(lexer_.takeName());
+    const std::string_view name = lexer_.takeName();
+    Operand operand = lookUp(name);
+    operand.name = name;
     operand.negated = negated;
     return operand;
   }

@@ -20,8 +20,10 @@ std::vector<Declaration> parseParameters(Lexer& lexer) {
   std::vector<Declaration> parameters;
   if (!lexer.accept("(") || lexer.accept(")")) return parameters;
   do {
+    const std::string_view first = lexer.peek();
     lexer.expect(".param");
     parameters.push_back(parseVariable(lexer, Kind::Parameter));
+    parameters.back().text = lexer.since(first);
   } while (lexer.accept(","));
   lexer.expect(")");
   return parameters;

@@ -26,6 +26,7 @@ struct Declaration {
   std::uint32_t alignment = 1;
   bool managed = false;
   std::string_view initializer;
+  std::string_view text;  ///< of a parameter, as written
 
   std::vector<Declaration> returned;
   std::vector<Declaration> parameters;

@@ -1,7 +1,24 @@
 // SPDX-License-Identifier: MIT
 #include "core/ptx/function.h"
 
+#include <tuple>
+
 namespace memlane::ptx {
+namespace {
+
+bool mentionsAny(std::string_view path, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return path.find(part) != std::string_view::npos; });
+}
+
+}  // namespace
+
+bool Location::isUsersOwn() const {
+  return !file.empty() && !mentionsAny(file, {"/targets/", "/usr/include/", "/cuda/include/"});
+}
+
+bool Location::isInLibrary() const {
+  return !isUsersOwn() && mentionsAny(file, {"/cub/", "/thrust/", "/cooperative_groups"});
+}
 
 Instruction Instruction::make(std::string_view name, RegisterId result, std::initializer_list<Operand> sources,
                               LocationId location) {
@@ -35,6 +52,24 @@ bool Instruction::isScalar(std::size_t sources) const {
     if (operands[i].position != i || operands[i].role != Operand::Role::Source) return false;
   }
   return true;
+}
+
+bool isOrdered(const Instruction& access) {
+  constexpr std::string_view kOrderings[] = {"volatile", "relaxed", "acquire", "release", "cv"};
+  return std::ranges::any_of(kOrderings, [&](std::string_view ordering) { return access.mnemonic->has(ordering); });
+}
+
+bool addsToItself(const Instruction& store, std::span<const Instruction> before) {
+  if (before.size() < 2 || store.at(0).empty() || store.at(1).empty() || !store.at(1)[0].isRegister()) return false;
+  const Instruction& load = before[before.size() - 2];
+  const Instruction& sum = before.back();
+  if (!load.is("ld") || load.at(1).empty() || !(sum.is("add") || sum.is("sub")) || !sum.isScalar(2)) return false;
+  const auto identity = [](const Operand& operand) {
+    return std::tie(operand.kind, operand.index, operand.value, operand.symbol);
+  };
+  return identity(load.at(1)[0]) == identity(store.at(0)[0]) && identity(sum.operands[0]) == identity(store.at(1)[0]) &&
+         (identity(sum.operands[1]) == identity(load.operands[0]) ||
+          identity(sum.operands[2]) == identity(load.operands[0]));
 }
 
 RegisterId Function::addRegister(unsigned bits) {

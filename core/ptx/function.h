@@ -21,6 +21,11 @@ struct Location {
   std::uint32_t line = 0;
   std::uint32_t column = 0;
   LocationId inlinedAt = 0;  ///< always a lower id
+
+  /// False for the toolkit's and the system's headers.
+  [[nodiscard]] bool isUsersOwn() const;
+  /// In CUB, Thrust or cooperative groups, which order their accesses to shared memory in ways of their own.
+  [[nodiscard]] bool isInLibrary() const;
 };
 
 struct Operand {
@@ -47,6 +52,7 @@ struct Operand {
   std::uint64_t value = 0;
   const Declaration* symbol = nullptr;
   const Mnemonic* special = nullptr;
+  std::string_view name;  ///< of a register or variable, as written; empty if a pass made it
 
   static Operand immediate(std::uint64_t bits) { return {.value = bits}; }
   static Operand ofRegister(RegisterId id) { return {.kind = Kind::Register, .index = id}; }
@@ -64,6 +70,9 @@ struct Instruction {
   const Mnemonic* mnemonic = nullptr;
   std::vector<Operand> operands;
   LocationId location = 0;
+  /// As written, with its ';'. For the branch that a guard stands for, the empty text before that guard.
+  std::string_view text;
+  std::string_view guard;  ///< as written before `text`: "@!%p1"
 
   /// An instruction with one result.
   static Instruction make(std::string_view name, RegisterId result, std::initializer_list<Operand> sources,
@@ -108,6 +117,11 @@ struct Function {
   BlockId addBlock();
   [[nodiscard]] std::size_t instructionCount() const;
 };
+
+/// Whether a load or store is volatile, or has other semantics that let threads communicate by it.
+bool isOrdered(const Instruction& access);
+/// Whether `store` comes straight after a sum, and that after a load from the same address.
+bool addsToItself(const Instruction& store, std::span<const Instruction> before);
 
 template <class AnyFunction, class Visit>
 void forEachInstruction(AnyFunction& function, Visit visit) {

@@ -147,6 +147,7 @@ void Lexer::fail(std::string_view expected) const {
 }
 
 void Lexer::advance() {
+  takenEnd_ = position_;
   skipBlanks();
   const std::size_t start = position_;
   if (start < text_.size()) {

@@ -51,6 +51,11 @@ class Lexer {
   /// The text up to the next ';', which is taken too.
   std::string_view takeStatement();
 
+  /// The text from the start of `token`, which was taken, to the end of the last that was.
+  [[nodiscard]] std::string_view since(std::string_view token) const {
+    return {token.data(), text_.data() + takenEnd_};
+  }
+
   [[noreturn]] void fail(std::string_view expected) const;
 
  private:
@@ -64,6 +69,7 @@ class Lexer {
   std::string_view text_;
   std::string_view token_;
   std::size_t position_ = 0;  ///< just past token_
+  std::size_t takenEnd_ = 0;
 };
 
 }  // namespace memlane::ptx

@@ -13,6 +13,8 @@ std::vector<RegisteredSymbol>& symbols() {
 
 }  // namespace
 
+bool isBuiltFromSource() { return theSession != nullptr && theSession->executable.reportsAccesses; }
+
 void enterRuntime() { ++thisThread.openCalls; }
 
 void leaveRuntime() { thisThread.openCalls = std::max(thisThread.openCalls - 1, 0); }

@@ -13,6 +13,9 @@ bool wantsBytesAfter(trace::CallId call);
 /// In place of completeWork, for work whose own effect can no longer be told from that of later work.
 void abandonWork(trace::CallId call);
 
+/// Whether memlane has built the program, and so has given its kernels twins with checks.
+bool isBuiltFromSource();
+
 /// Between these, the thread's heap blocks are the CUDA runtime's, even if that is linked into the executable.
 void enterRuntime();
 void leaveRuntime();

@@ -1,11 +1,11 @@
 # The compiler wrapper links this part alone.
 memlane_library(build
-  SOURCES build/build.cpp build/cache.cpp build/command.cpp build/compile.cpp build/compiler_messages.cpp
+  SOURCES build/build.cpp build/cache.cpp build/checked_kernels.cpp build/command.cpp build/compile.cpp build/compiler_messages.cpp
           build/cuda_libraries.cpp build/flags.cpp build/link.cpp build/nvcc.cpp build/plan.cpp build/toolkit.cpp
           build/words.cpp project/project.cpp project/recipe.cpp project/watched_build.cpp gpu.cpp installation.cpp
           temporary_folder.cpp
   PUBLIC memlane::process memlane::trace
-  PRIVATE memlane::stamp memlane::symbols fmt::fmt PkgConfig::XXHASH)
+  PRIVATE memlane::instrument memlane::stamp memlane::symbols fmt::fmt PkgConfig::XXHASH)
 set_property(SOURCE build/toolkit.cpp PROPERTY COMPILE_DEFINITIONS MEMLANE_TOOLKIT_BIN="${CUDAToolkit_BIN_DIR}")
 configure_file(build/registration.h ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/registration.h COPYONLY)
 foreach(file fetch-toolkit fetch_toolkit.py packages.txt)

@@ -30,8 +30,8 @@ Gpu probe(const std::optional<Toolkit>& toolkit) {
                               toolkitVersion);
   } else if (newer == known.begin()) {
     gpu.problem = fmt::format("the {} is too old for CUDA {}", gpu.name, toolkitVersion);
-  } else {  // for a GPU newer than the toolkit, the driver compiles the PTX
-    gpu.architecture = fmt::format("{}_{}", newer[-1] == architecture ? "sm" : "compute", newer[-1]);
+  } else {  // for a GPU newer than the toolkit, the driver compiles the PTX that comes with the machine code
+    gpu.architecture = fmt::format("sm_{}", newer[-1]);
   }
   return gpu;
 }

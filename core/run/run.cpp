@@ -113,7 +113,7 @@ class Recording {
                          .program = request_->buildCommand.empty() ? plan.units[0].source : request_->program,
                          .hasDebugInfo = true,
                          .checksHostAccesses = true,
-                         .checksKernels = isEmulated(),
+                         .checksKernels = true,
                          .unoptimised = plan.prebuilt.empty() && std::ranges::none_of(plan.units, isOptimised)});
     if (!target_.remark.empty()) trace_.write(trace::Remark{target_.remark});
     for (const Unit& unit : plan.units) trace_.resolver().locate({{unit.folder / unit.source}});

@@ -129,7 +129,7 @@ class Captioner {
     const char* const caveat =
         stage_.step().effects->allAccesses ? "" : ". Only the first accesses of the first warps were recorded";
     if (focus.mode == ThreadFocus::Mode::Grid) {
-      return fmt::format("Each cell names the {}thread that used it{}", rules::volume(launch.grid) > 1 ? "block:" : "",
+      return fmt::format("Each cell names the {}thread that used it{}", volume(launch.grid) > 1 ? "block:" : "",
                          caveat);
     }
     const trace::ThreadIndex index = indexOf(focus.thread, launch);

@@ -125,7 +125,7 @@ std::string threadLabel(const replay::Step& step, Range bytes) {
     return extent.y > 1 ? fmt::format("{},{}", index.x, index.y) : fmt::format("{}", index.x);
   };
   const trace::ThreadIndex index = indexOf(threads.front(), launch);
-  return (rules::volume(launch.grid) > 1 ? brief(index.block, launch.grid) + ":" : "") +
+  return (volume(launch.grid) > 1 ? brief(index.block, launch.grid) + ":" : "") +
          brief(index.thread, launch.block);
 }
 

@@ -11,8 +11,8 @@ namespace memlane::scene {
 std::optional<BadExtent> badExtentOf(const replay::Step& step) {
   const auto* launch = step.as<trace::Launch>();
   if (launch == nullptr || !step.failed()) return std::nullopt;
-  if (rules::volume(launch->grid) == 0) return BadExtent{true, 0, "a grid needs at least 1 block"};
-  if (rules::volume(launch->block) == 0) return BadExtent{false, 0, "a block needs at least 1 thread"};
+  if (volume(launch->grid) == 0) return BadExtent{true, 0, "a grid needs at least 1 block"};
+  if (volume(launch->block) == 0) return BadExtent{false, 0, "a block needs at least 1 thread"};
   struct Limit {
     bool inGrid;
     std::uint64_t value;
@@ -20,7 +20,7 @@ std::optional<BadExtent> badExtentOf(const replay::Step& step) {
     const char* what;
   };
   const std::array<Limit, 5> limits{
-      {{false, rules::volume(launch->block), rules::kThreadsPerBlock, "threads in a block"},
+      {{false, volume(launch->block), rules::kThreadsPerBlock, "threads in a block"},
        {false, launch->block.z, rules::kBlockDepth, "threads in z"},
        {true, launch->grid.x, rules::kGridWidth, "blocks in x"},
        {true, launch->grid.y, rules::kGridHeight, "blocks in y"},

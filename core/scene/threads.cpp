@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/scene/wording.h"
+#include "core/trace/dimensions.h"
 
 namespace memlane::scene {
 namespace {
@@ -17,13 +18,6 @@ void forEachThread(const trace::WarpAccess& access, Visit visit) {
     if (((access.lanes >> lane) & 1U) == 0) continue;
     visit((access.warp * kWarpSize) + lane, Range{access.first + static_cast<Address>(*offset++), access.size});
   }
-}
-
-trace::Dim3 coordinatesOf(std::uint64_t index, trace::Dim3 extent) {
-  const std::uint64_t across = std::max(extent.x, 1U);
-  const std::uint64_t down = std::max(extent.y, 1U);
-  return {static_cast<std::uint32_t>(index % across), static_cast<std::uint32_t>(index / across % down),
-          static_cast<std::uint32_t>(index / across / down)};
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 using Mode = scene::ThreadFocus::Mode;
 
 int lastOf(trace::Dim3 extent) {
-  return static_cast<int>(std::clamp<std::uint64_t>(rules::volume(extent), 1, std::numeric_limits<int>::max()) - 1);
+  return static_cast<int>(std::clamp<std::uint64_t>(volume(extent), 1, std::numeric_limits<int>::max()) - 1);
 }
 
 }  // namespace

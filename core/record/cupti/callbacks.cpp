@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include "core/record/cupti/callbacks.h"
 
+#include <unistd.h>
+
 #include <array>
+#include <cstdlib>
 #include <memory>
 
 #include "core/emulator/runtime/errors.h"
@@ -18,12 +21,13 @@ namespace {
 using trace::Order;
 
 struct FrontEnd {
-  GpuDevice device;
+  KernelChecks checks;
+  GpuDevice device{checks};
   Kernels kernels;
   Graphs graphs{kernels};
   Libraries libraries;
   Owners owners;
-  Symbols symbols;
+  Symbols symbols{checks};
 };
 
 FrontEnd& frontEnd() {
@@ -51,6 +55,17 @@ struct ThreadCalls {
 };
 thread_local ThreadCalls threadCalls;
 
+/// Asked for after the runtime has started, it runs before that shuts down.
+void finishChecksAtExit() {
+  static const pid_t kOwner = getpid();
+  [[maybe_unused]] static const int kAsked = std::atexit([] {
+    if (getpid() != kOwner || std::exchange(threadCalls.inCallback, true)) return;
+    const PrivateScope scope;
+    frontEnd().checks.finish();
+    threadCalls.inCallback = false;
+  });
+}
+
 /// A call that the program or a library made. What the runtime asks of the driver in its course is part of it.
 class OuterCall {
  public:
@@ -69,11 +84,13 @@ class OuterCall {
     if (request_.symbol != 0) frontEnd().symbols.locate(request_.symbol);
     if (request_.role == Role::LaunchesGraph) launchGraph();
     if (isReset(request_.action)) {
+      frontEnd().checks.finish();
       recordParts(
           frontEnd().owners.partsOfReset(function.name, request_.context != nullptr ? request_.context : context));
     }
     if (request_.role == Role::UnseenWork) standInForUnseenWork();
     if (request_.role == Role::Launch && function.isDriver) launch(request_.arguments, symbol);
+    if (request_.role == Role::Launch && !function.isDriver && frontEnd().checks.isOn()) frontEnd().symbols.locateAll();
     if (request_.role == Role::Ordinary) begin();
   }
 
@@ -81,13 +98,15 @@ class OuterCall {
   void nested(const Function& function, const CUpti_CallbackData& data) {
     if (request_.role != Role::Launch || id_ != 0 || !function.isDriver) return;
     const Request inner = function.translate(data.functionParams);
-    if (inner.role == Role::Launch) launch(inner.arguments, data.symbolName);
+    if (inner.role == Role::Launch) startLaunch(inner.arguments, data);
   }
 
   void end(int status, std::string statusName, CUcontext context, const char* symbol) {
     stream_.context = context;
     frontEnd().device.introduce();
     applyRole(status, symbol);
+    if (wasDiverted_) frontEnd().checks.launched(std::move(diverted_), stream_, status);
+    if (as<trace::Launch>() == nullptr || status != 0) frontEnd().checks.collect();
     if (id_ == 0 && !isLibrarysOwn_) return;
     trace::Result result{id_, status, std::move(statusName)};
     if (status == 0) {
@@ -151,6 +170,7 @@ class OuterCall {
     if (concern == Concern::Program && isInsideLibrary()) concern = frontEnd().libraries.concernOf(request_.action);
     if (concern == Concern::Both) standInForUnseenWork();
     isLibrarysOwn_ = concern == Concern::Library;
+    expected_ = frontEnd().checks.expect(request_.action);
     if (isLibrarysOwn_) return;
     if (changesDevice()) frontEnd().device.expectChange();
     id_ = beginCall(function_.name, request_.action, stream_.id);
@@ -164,12 +184,21 @@ class OuterCall {
     begin();
   }
 
+  void startLaunch(const KernelArguments& arguments, const CUpti_CallbackData& data) {
+    launch(arguments, data.symbolName);
+    wasOffered_ = id_ != 0;
+    if (wasOffered_) diverted_ = frontEnd().checks.divert(id_, *as<trace::Launch>(), stream_, data);
+    wasDiverted_ = diverted_ != nullptr;
+    if (wasDiverted_) finishChecksAtExit();
+  }
+
   void applySuccess() const {
     GpuDevice& device = frontEnd().device;
     Graphs& graphs = frontEnd().graphs;
     if (request_.onSuccess) request_.onSuccess();
     switch (request_.role) {
       case Role::FindsSymbol: frontEnd().symbols.found(request_.symbol, wordAt(request_.resultAt)); break;
+      case Role::SharesBlock: frontEnd().checks.noteShared(request_.registered); break;
       case Role::ReadsGraph: graphs.read(runnable(), request_.graph); break;
       case Role::ChangesGraph: graphs.change(runnable()); break;
       case Role::DestroysGraph: graphs.forget(runnable()); break;
@@ -203,6 +232,8 @@ class OuterCall {
     if (order != nullptr && order->kind == Order::Kind::WaitForStream) device.waitedForStream(stream_);
     if (id_ != 0 && !isWork()) frontEnd().owners.note(request_.action, result, stream_.context);
     if (id_ != 0 && !isPart_ && as<trace::Free>() != nullptr) frontEnd().graphs.noteFree();
+    if (as<trace::Launch>() != nullptr && !wasOffered_) frontEnd().checks.remarkOnForeignKernels();
+    if (!wasDiverted_) frontEnd().checks.note(request_.action, result, expected_, isLibrarysOwn_);
     if (isLibrarysOwn_) frontEnd().libraries.note(request_.action, result);
     if (isLibrarysOwn_ && order != nullptr) noteOrder(*order, stream_.id);
     if (isWork()) isPart_ ? abandonWork(id_) : device.started(id_, stream_);
@@ -217,6 +248,10 @@ class OuterCall {
   bool hasParts_ = false;
   bool resets_ = false;  ///< in parts
   bool isPart_ = false;
+  std::uint64_t expected_ = 0;  ///< from KernelChecks::expect
+  bool wasOffered_ = false;  ///< to KernelChecks::divert
+  std::unique_ptr<KernelChecks::Diverted> diverted_;
+  bool wasDiverted_ = false;
 };
 
 bool removeSuffix(std::string_view& text, std::string_view suffix) {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/record/cupti/arrays.h"
+#include "core/record/cupti/checks/kernel_checks.h"
 #include "core/record/cupti/driver.h"
 
 namespace memlane::record::cupti {
@@ -40,6 +41,10 @@ bool GpuDevice::read(Address address, std::span<std::uint8_t> bytes) {
   if (stream == nullptr && driver.createStream(&stream, CU_STREAM_NON_BLOCKING) != CUDA_SUCCESS) return false;
   return driver.download(bytes.data(), address, bytes.size(), stream) == CUDA_SUCCESS &&
          driver.waitForStream(stream) == CUDA_SUCCESS;
+}
+
+void GpuDevice::unwritten(Range range, const std::function<void(Range)>& visit) {
+  checks_->visitUnwritten(range, visit);
 }
 
 void GpuDevice::introduce() {

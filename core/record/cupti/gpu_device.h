@@ -13,6 +13,8 @@
 
 namespace memlane::record::cupti {
 
+class KernelChecks;
+
 CUcontext currentContext();
 
 /// A stream as the driver and as the trace know it.
@@ -29,8 +31,10 @@ struct Stream {
 /// captured. It never waits for the program's work for longer than a moment. Any thread may use it.
 class GpuDevice : public Device {
  public:
+  explicit GpuDevice(KernelChecks& checks) : checks_(&checks) {}
+
   bool read(Address address, std::span<std::uint8_t> bytes) override;
-  void unwritten(Range /*range*/, const std::function<void(Range)>& /*visit*/) override {}
+  void unwritten(Range range, const std::function<void(Range)>& visit) override;
 
   /// Attaches it to the recorder once there is a context.
   void introduce();
@@ -60,6 +64,7 @@ class GpuDevice : public Device {
   bool isIdle();
   bool becomesIdle();
 
+  KernelChecks* checks_;
   std::atomic<bool> introduced_ = false;
   std::atomic<int> captures_ = 0;
   std::atomic<int> suspensions_ = 0;

@@ -146,6 +146,7 @@ constexpr Translation kTranslations[] = {
     CALL(cudaFreeAsync, v11020, release(Device, p.devPtr)),
     CALL(cudaFreeHost, v3020, release(Pinned, p.ptr)),
     CALL(cudaHostUnregister, v4000, release(Registered, p.ptr)),
+    CALL(cudaIpcGetMemHandle, v4010, Request{.role = Role::SharesBlock, .registered = addressOf(p.devPtr)}),
     CALL(cudaGetSymbolAddress, v3020, symbolSearch(p.devPtr, p.symbol)),
 
     CALL(cudaMemcpy, v3020, copy(p)),

@@ -6,11 +6,19 @@
 namespace memlane::record::cupti {
 
 void Symbols::locate(Address standIn) {
+  locateIf([standIn](const RegisteredSymbol& symbol) { return addressOf(symbol.standIn) == standIn; });
+}
+
+void Symbols::locateAll() {
+  locateIf([](const RegisteredSymbol& /*symbol*/) { return true; });
+}
+
+void Symbols::locateIf(const std::function<bool(const RegisteredSymbol&)>& isWanted) {
   locateManaged();
   const std::scoped_lock lock(mutex_);
   std::erase_if(unplaced_, [&](const RegisteredSymbol& symbol) {
     void* address = nullptr;
-    if (addressOf(symbol.standIn) != standIn || symbol.locate == nullptr) return false;
+    if (!isWanted(symbol) || symbol.locate == nullptr) return false;
     if (symbol.locate(&address, symbol.standIn) == 0) declare(symbol, address);
     return true;
   });
@@ -36,7 +44,9 @@ void Symbols::found(Address standIn, Address address) {
 
 void Symbols::declare(const RegisteredSymbol& symbol, const void* address) {
   placed_.insert(addressOf(address));
-  declareSymbol({symbol.name, symbol.kind, addressOf(symbol.standIn), addressOf(address), symbol.size});
+  const trace::Symbol placed{symbol.name, symbol.kind, addressOf(symbol.standIn), addressOf(address), symbol.size};
+  declareSymbol(placed);
+  checks_->note(placed);
 }
 
 }  // namespace memlane::record::cupti

@@ -61,6 +61,4 @@ std::string spelled(trace::Dim3 index) {
   return index.y != 0 ? fmt::format("({}, {})", index.x, index.y) : std::to_string(index.x);
 }
 
-std::uint64_t volume(trace::Dim3 extent) { return std::uint64_t{extent.x} * extent.y * extent.z; }
-
 }  // namespace memlane::rules

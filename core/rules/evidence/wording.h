@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "core/replay/moment.h"
+#include "core/trace/dimensions.h"
 
 namespace memlane::rules {
 
@@ -21,6 +22,5 @@ std::string_view verb(trace::Access access);
 std::string_view whereabouts(trace::MemoryKind kind);
 /// "5", "(3, 2)"
 std::string spelled(trace::Dim3 index);
-std::uint64_t volume(trace::Dim3 extent);
 
 }  // namespace memlane::rules

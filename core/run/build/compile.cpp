@@ -10,7 +10,7 @@
 
 #include "core/record/build_flags.h"
 #include "core/record/inline_shadow.h"
-#include "core/run/build/nvcc.h"
+#include "core/run/build/checked_kernels.h"
 #include "core/run/installation.h"
 #include "core/run/run.h"
 #include "core/symbols/file_text.h"
@@ -48,6 +48,7 @@ class Job {
     key_.add(text_).addContent(unit.folder / unit.source).add(extension()).add(unit.flags.macros);
     key_.add(forNvcc_).add(forHost_).add(unit.flags.forNvcc).add(unit.flags.forHost).add(unit.flags.hostCompiler);
     key_.add(registration_);
+    if (getsChecks()) addChecksToKey(key_);
   }
 
   [[nodiscard]] std::optional<Object> find() const {
@@ -73,7 +74,8 @@ class Job {
       std::ignore = call.stage("crt/host_runtime.h", fmt::format("#define MEMLANE_PTX_FILE \"{}\"\n{}",
                                                                  call.staged(stem + ".ptx"), registration_));
     }
-    const std::string warnings = call.run();
+    const std::string warnings =
+        getsChecks() ? compileWithChecks(call, call.staged(stem + ".ptx"), unit_->flags.relocatable) : call.run();
 
     Words inputs = prerequisites(symbols::fileText(call.staged("inputs")).value_or(""));
     std::erase_if(inputs, [&](const std::string& input) { return call.isStaged(input); });
@@ -85,6 +87,8 @@ class Job {
   }
 
  private:
+  [[nodiscard]] bool getsChecks() const { return unit_->language == Language::Cuda && !isEmulatedCuda_; }
+
   void chooseHostFlags() {
     const Flags& flags = unit_->flags;
     forHost_.assign(record::kHostCompilerFlags.begin(), record::kHostCompilerFlags.end());
@@ -114,7 +118,7 @@ class Job {
     if (isEmulatedCuda_) {
       append(forNvcc_, {"-G", fmt::format("-arch=compute_{}", kEmulatedArchitecture)});
     } else {
-      forNvcc_.push_back("-arch=" + context_->target.gpuArchitecture);
+      append(forNvcc_, {"-lineinfo", "-arch=" + context_->target.gpuArchitecture});
     }
   }
 

@@ -27,13 +27,40 @@ std::string NvccCall::stage(const std::string& name, std::string_view contents) 
   return path;
 }
 
-std::string NvccCall::run() {
+const Command& NvccCall::complete() {
   addForNvcc({"-Xcompiler", "@" + stage("host-flags", joinQuoted(forHost_))});
   for (std::string& argument : std::span(command_.words).subspan(1)) {
     std::ranges::replace(argument, ' ', ',');  // as in -Xptxas "-v -O3"
     if (!isShellSafe(argument)) throw RequestError("nvcc would hand '" + argument + "' to a shell, so it is refused");
   }
-  const CommandResult result = runCommand(command_);
+  return command_;
+}
+
+std::vector<Command> NvccCall::steps() {
+  constexpr std::string_view kPrompt = "#$ ";
+  Command listing = complete();
+  listing.words.emplace_back("--dryrun");
+  const CommandResult result = runCommand(listing);
+  if (!result.succeeded) throw BuildError(inUsersTerms(result.output));
+  std::vector<Command> steps;
+  Command step = command_;
+  std::istringstream lines(result.output);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with(kPrompt)) continue;
+    line.erase(0, kPrompt.size());
+    if (const std::size_t sign = line.find('='); sign < line.find_first_of(" /\"")) {
+      step.environment[line.substr(0, sign)] = line.substr(sign + 1);
+    } else if (!line.starts_with("rm ")) {
+      step.words = splitQuoted(line);
+      boost::replace_first(step.words.at(0), "$CICC_PATH", step.environment["CICC_PATH"]);
+      steps.push_back(step);
+    }
+  }
+  return steps;
+}
+
+std::string NvccCall::run(const Command& command) const {
+  const CommandResult result = runCommand(command);
   if (!result.succeeded) throw BuildError(inUsersTerms(result.output));
   return inUsersTerms(result.output);
 }

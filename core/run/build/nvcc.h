@@ -21,9 +21,14 @@ class NvccCall {
   void setVariable(const std::string& name, const std::string& value) { command_.environment[name] = value; }
 
   /// Returns what nvcc printed, in the user's names for the files. Throws BuildError or Stopped.
-  std::string run();
+  std::string run() { return run(complete()); }
+  /// The commands that nvcc would run, for a caller that has something to do between them. Throws likewise.
+  std::vector<Command> steps();
+  /// Runs one of those.
+  [[nodiscard]] std::string run(const Command& command) const;
 
  private:
+  const Command& complete();
   [[nodiscard]] std::string inUsersTerms(const std::string& output) const;
 
   TemporaryFolder folder_;

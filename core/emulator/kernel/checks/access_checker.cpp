@@ -32,16 +32,12 @@ bool isUsable(const std::optional<Region>& region, layout::Range range) {
   return region && !region->freed && ptx::isWithin(region->bounds, range.address, range.size);
 }
 
-/// Whether the host has passed the kernel the distance from the incident's pointer to the start of `target`, in bytes
-/// or in elements. A distance that is also the size of the pointer's own block is far more likely meant as that.
 bool isDistanceGiven(const Launch& launch, const Incident& incident, const Region& target) {
-  const std::uint64_t distance = target.bounds.begin - incident.pointer;
-  return distance != incident.region.bounds.size &&
-         std::ranges::any_of(launch.kernel->parameters, [&](KernelParameter parameter) {
-           if (parameter.size != sizeof(Address)) return false;
-           const auto value = loadAs<std::uint64_t>(&launch.arguments[parameter.offset]);
-           return value == distance || value * incident.range.size == distance;
-         });
+  return std::ranges::any_of(launch.kernel->parameters, [&](KernelParameter parameter) {
+    return parameter.size == sizeof(Address) &&
+           ptx::isDistanceTo(target.bounds, incident.pointer, incident.region.bounds,
+                             loadAs<std::uint64_t>(&launch.arguments[parameter.offset]), incident.range.size);
+  });
 }
 
 /// Whether a GPU lets an access pass that is outside `region`, and outside the pages of any block.

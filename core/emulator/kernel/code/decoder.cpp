@@ -10,10 +10,6 @@ namespace {
 
 using ptx::Operand;
 
-bool mentionsAny(std::string_view path, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](std::string_view part) { return path.find(part) != std::string_view::npos; });
-}
-
 LaneOp copyOp(bool wide) {
   const auto same = [](auto value) { return value; };
   return (wide ? vectorOp<U64>(same) : vectorOp<U32>(same)).with(Flow::Move);
@@ -66,11 +62,10 @@ void Decoder::describePlaces() {
   std::map<const char*, Place> files;  // what depends on the file alone
   for (const ptx::Location& location : function_.locations) {
     const auto [known, isNew] = files.try_emplace(location.file.data(), Place{.file = location.file});
-    if (isNew && !location.file.empty() &&
-        !mentionsAny(location.file, {"/targets/", "/usr/include/", "/cuda/include/"})) {
+    if (isNew && location.isUsersOwn()) {
       known->second.userLine = std::hash<std::string_view>()(location.file);
     } else if (isNew) {
-      known->second.inLibrary = mentionsAny(location.file, {"/cub/", "/thrust/", "/cooperative_groups"});
+      known->second.inLibrary = location.isInLibrary();
     }
     Place& place = routine_.places.emplace_back(known->second);
     place.line = location.line;

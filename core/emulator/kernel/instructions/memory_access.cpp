@@ -24,12 +24,7 @@ class LoadArgument : public Action {
   U64 sign = 0;  ///< the bit to extend
 };
 
-Ordering orderingOf(const Decoder& d) {
-  for (const std::string_view modifier : {"volatile", "relaxed", "acquire", "release", "cv"}) {
-    if (d.has(modifier)) return Ordering::Ordered;
-  }
-  return Ordering::Plain;
-}
+Ordering orderingOf(const Decoder& d) { return ptx::isOrdered(d.instruction()) ? Ordering::Ordered : Ordering::Plain; }
 
 void decodeLoad(Decoder& d) {
   const ptx::Type type = d.type();
@@ -48,26 +43,12 @@ void decodeLoad(Decoder& d) {
   emitLoad(d, site, type, std::move(results), orderingOf(d));
 }
 
-/// Whether the store comes straight after a sum, and that after a load from the same address.
-bool addsToItself(const Decoder& d) {
-  const std::span<const ptx::Instruction> before = d.precedingInstructions();
-  if (before.size() < 2 || !d.operand(1).isRegister()) return false;
-  const ptx::Instruction& load = before[before.size() - 2];
-  const ptx::Instruction& sum = before.back();
-  if (!load.is("ld") || load.at(1).empty() || !(sum.is("add") || sum.is("sub")) || !sum.isScalar(2)) return false;
-  const auto identity = [](const ptx::Operand& operand) {
-    return std::tie(operand.kind, operand.index, operand.value, operand.symbol);
-  };
-  return identity(load.at(1)[0]) == identity(d.operand(0)) && identity(sum.operands[0]) == identity(d.operand(1)) &&
-         (identity(sum.operands[1]) == identity(load.operands[0]) ||
-          identity(sum.operands[2]) == identity(load.operands[0]));
-}
-
 void decodeStore(Decoder& d) {
   std::vector<Slot> values;
   for (const ptx::Operand& value : d.operands(1)) values.push_back(d.source(value, d.type()));
   const AccessSite site = describeAccess(d, 0, d.type().bytes() * values.size(), trace::Access::Write);
-  const StoreKind unordered = addsToItself(d) ? StoreKind::Update : StoreKind::Plain;
+  const StoreKind unordered =
+      ptx::addsToItself(d.instruction(), d.precedingInstructions()) ? StoreKind::Update : StoreKind::Plain;
   emitStore(d, site, d.type(), std::move(values), orderingOf(d) == Ordering::Ordered ? StoreKind::Ordered : unordered);
 }
 

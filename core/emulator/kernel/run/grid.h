@@ -4,15 +4,9 @@
 #include "core/emulator/kernel/checks/regions.h"
 #include "core/emulator/kernel/code/routine.h"
 #include "core/emulator/kernel/launch.h"
+#include "core/trace/dimensions.h"
 
 namespace memlane::emulator::kernel {
-
-constexpr std::uint64_t volume(trace::Dim3 shape) { return std::uint64_t{shape.x} * shape.y * shape.z; }
-
-constexpr trace::Dim3 coordinatesOf(std::uint64_t index, trace::Dim3 shape) {
-  return {static_cast<std::uint32_t>(index % shape.x), static_cast<std::uint32_t>(index / shape.x % shape.y),
-          static_cast<std::uint32_t>(index / shape.x / shape.y)};
-}
 
 /// What all the thread blocks of a launch have in common.
 class Grid {

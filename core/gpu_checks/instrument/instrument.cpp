@@ -1,0 +1,42 @@
+#include "core/gpu_checks/instrument/instrument.h"
+
+#include <fmt/format.h>
+
+#include "core/gpu_checks/instrument/twin.h"
+#include "core/trace/codec.h"
+
+namespace memlane::gpu_checks {
+namespace {
+
+bool isLibraryKernel(const ptx::Declaration& kernel) {
+  return kernel.name.starts_with("_ZN3cub") || kernel.name.starts_with("_ZN6thrust");
+}
+
+std::string variableWith(const Description& description, std::string_view kernel) {
+  trace::Bytes bytes;
+  trace::Encoder(bytes).put(description);
+  return fmt::format(".weak .global .b8 {}{}[{}] = {{{}}};\n", kernel, kDescriptionSuffix, bytes.size(),
+                     fmt::join(bytes, ","));
+}
+
+}  // namespace
+
+std::string checkedTwins(std::string_view ptx, std::string_view hooksPtx, bool relocatable) {
+  Hooks hooks(hooksPtx);
+  ptx::Module module(ptx);
+  std::vector<const ptx::Declaration*> kernels;  // reading a body adds declarations
+  for (const ptx::Declaration& declaration : module.declarations()) {
+    if (declaration.kind == ptx::Declaration::Kind::Kernel && declaration.body && !isLibraryKernel(declaration))
+      kernels.push_back(&declaration);
+  }
+  std::string twins;
+  std::string descriptions;
+  for (const ptx::Declaration* kernel : kernels) {
+    Survey survey(*kernel);
+    if (survey.description().refusal.empty()) twins += writeTwin(survey, hooks, relocatable);
+    descriptions += variableWith(survey.description(), kernel->name);
+  }
+  return (twins.empty() ? "" : hooks.support()) + twins + descriptions;
+}
+
+}  // namespace memlane::gpu_checks

@@ -1,0 +1,132 @@
+#include "core/gpu_checks/instrument/survey.h"
+
+#include <bit>
+#include <functional>
+
+namespace memlane::gpu_checks {
+namespace {
+
+using ptx::Declaration;
+
+/// ptxas takes about a second for each few hundred checked accesses.
+constexpr std::size_t kMostAccesses = 4096;
+static_assert(kMostAccesses <= Access::kMostSites);
+
+bool isDynamic(const Declaration* variable) { return variable->size == 0; }
+
+/// The innermost line of the user's own in a chain of inlined calls, or else the outermost; and whether it passes a
+/// library.
+std::pair<const ptx::Location*, bool> outermostOwn(const ptx::Function& function, ptx::LocationId id) {
+  bool inLibrary = false;
+  const ptx::Location* location = &function.locations[id];
+  for (; !location->isUsersOwn(); location = &function.locations[location->inlinedAt]) {
+    inLibrary |= location->isInLibrary();
+    if (location->inlinedAt == 0) break;
+  }
+  return {location, inLibrary};
+}
+
+}  // namespace
+
+Survey::Survey(const Declaration& kernel) {
+  visit(kernel);
+  if (accesses_ > kMostAccesses) description_.refusal = "it is too long";
+  // All arrays of unstated size are the same one.
+  const auto dynamic = std::ranges::stable_partition(shared_, std::not_fn(isDynamic));
+  if (!dynamic.empty()) shared_.erase(dynamic.begin() + 1, dynamic.end());
+  for (const Declaration* variable : shared_) {
+    description_.sharedVariables.push_back({std::string(variable->name), static_cast<std::uint32_t>(variable->size)});
+  }
+}
+
+void Survey::visit(const Declaration& function) {
+  functions_.push_back(&function);
+  callers_.push_back(&function);
+  ptx::forEachInstruction(function.module->body(function),
+                          [&](const ptx::Instruction& instruction) { inspect(instruction, function); });
+  callers_.pop_back();
+}
+
+void Survey::inspect(const ptx::Instruction& instruction, const Declaration& function) {
+  for (const ptx::Operand& operand : instruction.operands) inspectOperand(operand, function);
+  if (const auto access = asMemoryInstruction(instruction)) {
+    ++accesses_;
+    const bool mayPoll = instruction.is("atom") || (access->synchronizes && access->use == Use::Read);
+    description_.mayWaitForOtherBlocks |= mayPoll && access->space != Space::Shared;
+  } else if (instruction.is("call")) {
+    inspectCall(calleeOf(instruction));
+  } else if (touchesMemoryUnseen(instruction)) {
+    description_.unseen = "it uses the instruction " + std::string(instruction.mnemonic->opcode);
+  }
+  if (instruction.is("alloca")) description_.refusal = "it allocates on its stack";
+  if (instruction.is("mapa") || instruction.mnemonic->text.find("cluster") != std::string_view::npos) {
+    description_.refusal = "it uses clusters";
+  }
+  followsRaces_ &= &function == &kernel() || barrierOf(instruction) != Barrier::Whole;
+}
+
+// The checks need stack of their own, which the driver provides only where it can tell how deep calls go.
+void Survey::inspectCall(const Declaration* callee) {
+  if (callee == nullptr) {
+    description_.refusal = "it calls a virtual function, or one through a pointer";
+  } else if (std::ranges::count(callers_, callee) > 0) {
+    description_.refusal = "it is recursive";
+  } else if (callee->body) {
+    if (std::ranges::count(functions_, callee) == 0) visit(*callee);
+  } else if (callee->name == "malloc" || callee->name == "free") {
+    description_.usesHeap = true;
+  } else if (callee->name != "vprintf" && callee->name != "__assertfail") {
+    description_.unseen = "it calls a function in another file";
+    description_.mayWaitForOtherBlocks = true;
+  }
+}
+
+void Survey::inspectOperand(const ptx::Operand& operand, const Declaration& function) {
+  if (operand.special != nullptr && operand.name.find("cluster") != std::string_view::npos)
+    description_.refusal = "it uses clusters";
+  if (operand.name.ends_with("_smem_size")) description_.refusal = "it asks for the size of its shared memory";
+  const Declaration* variable = operand.symbol;
+  if (variable == nullptr || variable->isCode()) return;
+  const bool isShared = variable->kind == Declaration::Kind::Shared;
+  // The twin would get a variable of its own, or could not name it.
+  if (function.module->find(variable->name) != variable && !(isShared && &function == &kernel())) {
+    description_.refusal = "a function that it calls has a variable of its own";
+  }
+  if (isShared && std::ranges::count(shared_, variable) == 0) shared_.push_back(variable);
+}
+
+std::uint32_t Survey::indexOf(const Declaration* variable) const {
+  if (variable == nullptr || variable->kind != Declaration::Kind::Shared) return kUnknownVariable;
+  return isDynamic(variable) ? shared_.size() - 1 : std::ranges::find(shared_, variable) - shared_.begin();
+}
+
+std::uint32_t Survey::placeOf(const ptx::Function& function, ptx::LocationId location) {
+  const auto [entry, isNew] = places_.try_emplace({&function, location}, description_.places.size());
+  if (!isNew) return entry->second;
+  const ptx::Location& own = *outermostOwn(function, location).first;
+  Place place{.line = lines_.try_emplace({own.file, own.line}, lines_.size()).first->second};
+  for (ptx::LocationId id = location; id != 0; id = function.locations[id].inlinedAt) {
+    const ptx::Location& link = function.locations[id];
+    place.chain.push_back({std::string(link.file), link.line, link.column});
+  }
+  description_.places.push_back(std::move(place));
+  return entry->second;
+}
+
+Access Survey::addSite(const ptx::Function& function, ptx::LocationId location, const MemoryInstruction& access,
+                       std::uint32_t root, const Declaration* constant) {
+  Site& site = description_.sites.emplace_back(
+      Site{access.use, access.size(), access.elementSize, placeOf(function, location), root});
+  if (constant != nullptr) site.constant = {std::string(constant->name), static_cast<std::uint32_t>(constant->size)};
+  Access bits{};
+  bits.site = description_.sites.size() - 1;
+  bits.line = std::min(description_.places[site.place].line, Access::kOtherLines);
+  bits.sizeLog = std::countr_zero(site.size);
+  bits.elementLog = std::countr_zero(site.elementSize);
+  bits.kind = static_cast<std::uint32_t>(access.use);
+  bits.trusted = access.synchronizes || !followsRaces_ || outermostOwn(function, location).second ? 1 : 0;
+  bits.inLibrary = outermostOwn(function, location).second ? 1 : 0;
+  return bits;
+}
+
+}  // namespace memlane::gpu_checks

@@ -1,0 +1,48 @@
+// What a kernel and the functions that it calls do, as far as that decides how they are checked.
+#pragma once
+
+#include <map>
+
+#include "core/gpu_checks/description.h"
+#include "core/gpu_checks/instrument/accesses.h"
+#include "core/ptx/module.h"
+
+namespace memlane::gpu_checks {
+
+class Survey {
+ public:
+  explicit Survey(const ptx::Declaration& kernel);
+
+  [[nodiscard]] const ptx::Declaration& kernel() const { return *functions_.front(); }
+  /// The kernel, and then all the functions of its file that it may call.
+  [[nodiscard]] const std::vector<const ptx::Declaration*>& functions() const { return functions_; }
+  /// In the order of the description's.
+  [[nodiscard]] const std::vector<const ptx::Declaration*>& sharedVariables() const { return shared_; }
+  /// kUnknownVariable unless it is a shared one.
+  [[nodiscard]] std::uint32_t indexOf(const ptx::Declaration* variable) const;
+  /// False if barriers cannot all be counted.
+  [[nodiscard]] bool followsRaces() const { return followsRaces_; }
+  [[nodiscard]] const Description& description() const { return description_; }
+
+  /// Adds a site to the description. `constant` may be null.
+  Access addSite(const ptx::Function& function, ptx::LocationId location, const MemoryInstruction& access,
+                 std::uint32_t root, const ptx::Declaration* constant);
+
+ private:
+  void visit(const ptx::Declaration& function);
+  void inspect(const ptx::Instruction& instruction, const ptx::Declaration& function);
+  void inspectCall(const ptx::Declaration* callee);
+  void inspectOperand(const ptx::Operand& operand, const ptx::Declaration& function);
+  std::uint32_t placeOf(const ptx::Function& function, ptx::LocationId location);
+
+  std::vector<const ptx::Declaration*> functions_;
+  std::vector<const ptx::Declaration*> callers_;  ///< of the function that is being visited
+  std::vector<const ptx::Declaration*> shared_;
+  std::size_t accesses_ = 0;
+  bool followsRaces_ = true;
+  Description description_;
+  std::map<std::pair<const ptx::Function*, ptx::LocationId>, std::uint32_t> places_;
+  std::map<std::pair<std::string_view, std::uint32_t>, std::uint32_t> lines_;
+};
+
+}  // namespace memlane::gpu_checks

@@ -1,0 +1,224 @@
+#include "core/gpu_checks/instrument/twin.h"
+
+#include "core/gpu_checks/instrument/access_checks.h"
+#include "core/gpu_checks/instrument/edits.h"
+#include "core/gpu_checks/instrument/roots.h"
+#include "core/ptx/origins.h"
+
+namespace memlane::gpu_checks {
+namespace {
+
+using ptx::Declaration;
+using ptx::Instruction;
+using ptx::Operand;
+
+std::string twinName(const Survey& survey, const Declaration& function) {
+  const Declaration& kernel = survey.kernel();
+  return fmt::format("{}{}{}", function.name, kTwinSuffix, &function == &kernel ? "" : kernel.name);
+}
+
+std::vector<std::string> textsOf(const std::vector<Declaration>& parameters) {
+  std::vector<std::string> texts;
+  texts.reserve(parameters.size());
+  for (const Declaration& parameter : parameters) texts.emplace_back(parameter.text);
+  return texts;
+}
+
+std::vector<std::string> namesOf(std::span<const Operand> operands) {
+  std::vector<std::string> names;
+  for (const Operand& operand : operands) names.push_back(nameOf(operand));
+  return names;
+}
+
+/// A twin needs more registers than its kernel, and must still fit a block of the same size. Functions that are
+/// compiled apart cannot be held to that, and the linker would refuse them.
+std::string limitsOf(const Declaration& kernel, bool relocatable) {
+  return relocatable ? "" : fmt::format(".maxntid {}", kernel.maxThreads.value_or(1024));
+}
+
+std::string headerOf(const Survey& survey, const Declaration& function, bool relocatable) {
+  std::vector<std::string> parameters = textsOf(function.parameters);
+  if (&function == &survey.kernel()) {
+    parameters.push_back(fmt::format(".param .align {} .b8 ml_launch[{}]", alignof(Launch), sizeof(Launch)));
+    return fmt::format(".weak .entry {}({}) {}", twinName(survey, function), fmt::join(parameters, ", "),
+                       limitsOf(function, relocatable));
+  }
+  for (const Value& value : kContext)
+    parameters.push_back(fmt::format(".param .b{} {}_given", value.bits, value.text.substr(1)));
+  const std::string returned =
+      function.returned.empty() ? "" : fmt::format("({})", fmt::join(textsOf(function.returned), ", "));
+  return fmt::format(".func {} {}({})", returned, twinName(survey, function), fmt::join(parameters, ", "));
+}
+
+ptx::Function withOrigins(ptx::Function function) {
+  ptx::addOrigins(function);
+  return function;
+}
+
+class BodyWriter {
+ public:
+  BodyWriter(Survey& survey, Hooks& hooks, const Declaration& declaration)
+      : survey_(survey),
+        declaration_(declaration),
+        original_(declaration.module->body(declaration)),
+        function_(withOrigins(original_)),
+        roots_(function_, original_.registerBits.size()),
+        taints_(original_),
+        firstRoot_(survey.description().sites.size()),
+        code_(hooks) {}
+
+  /// The added start comes last, since it names variables that the body declares.
+  std::string write() {
+    for (const ptx::BasicBlock& block : function_.blocks) rewrite(block);
+    declareRegisters();
+    code_.add("bra $ml_start;\n$ml_body:\n{}\nret;\n$ml_start:", edited(*declaration_.body, std::move(edits_)));
+    writeStart();
+    code_.add("bra $ml_body;");
+    return code_.take();
+  }
+
+ private:
+  [[nodiscard]] bool hasShared() const { return !survey_.sharedVariables().empty(); }
+
+  void declareRegisters() {
+    code_.add("{}", commonRegisters());
+    for (std::size_t id = original_.registerBits.size(); id < function_.registerBits.size(); ++id) {
+      code_.add(".reg .b64 {};", nameOf(Operand::ofRegister(id)));
+    }
+    code_.add(".reg .b32 %ml_row<{}>;", kRememberedRows);
+    for (std::uint32_t row = 0; row < kRememberedRows; ++row) code_.add("mov.b32 %ml_row{}, 0;", row);
+    taints_.declare(code_);
+  }
+
+  void writeStart() {
+    if (&declaration_ != &survey_.kernel()) {
+      for (const Value& value : kContext)
+        code_.add("ld.param.b{} {}, [{}_given];", value.bits, value.text, value.text.substr(1));
+      return;
+    }
+    code_.add(".local .align {} .b8 ml_thread[{}];", alignof(Thread), sizeof(Thread));
+    code_.add("mov.u64 {0}, ml_thread; cvta.local.u64 {0}, {0};", kThread.text);
+    code_.add("mov.u64 %ml_w0, ml_launch; cvta.param.u64 %ml_w0, %ml_w0;");
+    code_.call("memlaneStart", {kThread, {"%ml_w0", 64}});
+    code_.add("ld.param.b64 {}, [ml_launch+{}];", kBlocks.text, offsetof(Launch, blocks));
+    code_.add("ld.param.b64 {}, [ml_launch+{}];", kFootprints.text, offsetof(Launch, footprints));
+    code_.add("mov.b32 {}, 0; mov.b32 {}, 0;", kHeader.text, kStamp.text);
+    if (hasShared()) prepareShared();
+  }
+
+  void prepareShared() {
+    const auto& variables = survey_.sharedVariables();
+    code_.add("mov.u32 %ml_n0, memlaneDynamicShared;");
+    code_.call("memlaneSharedStart", {kThread, {"%ml_n0"}, number(variables.size())}, kHeader);
+    for (std::uint32_t index = 0, cells = 0; const Declaration* variable : variables) {
+      code_.add("mov.u32 %ml_n0, {};", variable->name);
+      code_.call("memlaneSharedDeclare", {kThread,
+                                          number(index++),
+                                          {"%ml_n0"},
+                                          number(variable->size),
+                                          number(ownSharedBytes(variables.size(), cells))});
+      cells += cellsFor(variable->size);
+    }
+    code_.call("memlaneSharedReady", {}, kStamp);
+  }
+
+  /// What addOrigins has put after an instruction has no text.
+  void rewrite(const ptx::BasicBlock& block) {
+    const auto isWritten = [](const Instruction& instruction) { return instruction.text.data() != nullptr; };
+    std::vector<Instruction> written;
+    std::ranges::copy_if(block.code, std::back_inserter(written), isWritten);
+    auto upkeep = block.code.begin();
+    for (std::size_t index = 0; index < written.size(); ++index) {
+      const Instruction& instruction = written[index];
+      const std::string skip = code_.newLabel();
+      if (!instruction.guard.empty()) code_.add("{} bra {};", opposite(instruction.guard), skip);
+      rewrite(written, index);
+      for (upkeep = std::find_if(upkeep, block.code.end(), isWritten) + 1;
+           upkeep != block.code.end() && !isWritten(*upkeep); ++upkeep) {
+        if (!upkeep->is("setp") && !upkeep->is("bra")) roots_.print(*upkeep, code_);  // those stand for a brx
+      }
+      if (!instruction.guard.empty()) code_.add("{}:", skip);
+      const char* first = instruction.guard.empty() ? instruction.text.data() : instruction.guard.data();
+      edits_.push_back({{first, instruction.text.end()}, code_.take()});
+    }
+  }
+
+  static std::string opposite(std::string_view guard) {
+    const std::size_t negation = guard.find('!');
+    return negation == std::string_view::npos ? fmt::format("@!{}", guard.substr(1))
+                                              : fmt::format("@{}", guard.substr(negation + 1));
+  }
+
+  void rewrite(std::span<const Instruction> block, std::size_t index) {
+    const Instruction& instruction = block[index];
+    if (instruction.is("bra")) return taints_.use(instruction.operands[0], code_);
+    if (auto memory = asMemoryInstruction(instruction)) {
+      if (memory->isStore() && ptx::addsToItself(instruction, block.first(index))) memory->use = Use::Update;
+      return check(instruction, *memory);
+    }
+    if (const Declaration* callee = calleeOf(instruction); callee != nullptr && callee->body)
+      return callTwin(instruction, *callee);
+    if (isPrinted(block, index)) {
+      for (const Operand& value : instruction.at(1)) taints_.use(value, code_);
+    }
+    const Barrier barrier = hasShared() ? barrierOf(instruction) : Barrier::None;
+    if (barrier == Barrier::Partial) code_.call("memlaneBeLenient", {kHeader, kStamp});
+    taints_.follow(instruction, code_);
+    code_.add("{}", instruction.text);
+    if (barrier == Barrier::Whole) code_.call("memlaneNextEpoch", {kStamp}, kStamp);
+  }
+
+  /// The arguments of printf are stored in local memory just before the call.
+  [[nodiscard]] bool isPrinted(std::span<const Instruction> block, std::size_t index) const {
+    if (!block[index].is("st") || !block[index].mnemonic->has("local")) return false;
+    const auto call = std::ranges::find_if(block.subspan(index), calleeOf);
+    return call != block.end() && calleeOf(*call)->name == "vprintf" &&
+           original_.locations[call->location].line == original_.locations[block[index].location].line;
+  }
+
+  void check(const Instruction& instruction, const MemoryInstruction& memory) {
+    const Declaration* variable = roots_.variableOf(instruction);
+    const std::uint32_t root = firstRoot_ + roots_.numberOf(instruction);
+    const Access bits = survey_.addSite(original_, instruction.location, memory, root,
+                                        memory.space == Space::Constant ? variable : nullptr);
+    CheckedAccess{function_, taints_, instruction, memory, bits, root, variable, survey_.indexOf(variable), hasShared()}
+        .write(code_);
+  }
+
+  void callTwin(const Instruction& call, const Declaration& callee) {
+    std::vector<std::string> arguments = namesOf(call.at(2));
+    code_.add("{{");
+    for (const Value& value : kContext) {
+      arguments.push_back(fmt::format("{}_passed", value.text.substr(1)));
+      code_.add(".param .b{0} {1}; st.param.b{0} [{1}], {2};", value.bits, arguments.back(), value.text);
+    }
+    const std::string returned = call.at(0).empty() ? "" : fmt::format("({}),", fmt::join(namesOf(call.at(0)), ", "));
+    code_.add("{} {} {}, ({});\n}}", call.mnemonic->text, returned, twinName(survey_, callee),
+              fmt::join(arguments, ", "));
+  }
+
+  Survey& survey_;
+  const Declaration& declaration_;
+  const ptx::Function& original_;
+  ptx::Function function_;
+  Roots roots_;
+  Taints taints_;
+  std::uint32_t firstRoot_;  ///< above those of the functions before
+  Code code_;
+  std::vector<Edit> edits_;
+};
+
+}  // namespace
+
+std::string writeTwin(Survey& survey, Hooks& hooks, bool relocatable) {
+  std::string prototypes;
+  std::string definitions;
+  for (const Declaration* function : survey.functions()) {
+    const std::string header = headerOf(survey, *function, relocatable);
+    if (function != &survey.kernel()) prototypes += header + ";\n";
+    definitions += fmt::format("{}\n{{\n{}}}\n", header, BodyWriter(survey, hooks, *function).write());
+  }
+  return prototypes + definitions;
+}
+
+}  // namespace memlane::gpu_checks
