@@ -3,6 +3,7 @@ include(GoogleTest)
 
 # The unit tests.
 add_subdirectory(fuzz)
+add_subdirectory(gpu_checks)
 add_subdirectory(kernel)
 add_subdirectory(layout)
 add_subdirectory(matrix)

@@ -17,17 +17,17 @@ enum class Use : std::uint8_t {
 
 /// What is known of a load, store or atomic before it runs. It is handed to the hooks as one constant.
 struct Access {
-  static constexpr std::uint32_t kMostSites = 1U << 15U;
+  static constexpr std::uint32_t kMostSites = 1U << 11U;
   static constexpr std::uint32_t kOtherLines = 63;
 
-  std::uint32_t site : 15;
+  std::uint32_t site : 11;
+  std::uint32_t taintBit : 5;
   std::uint32_t line : 6;  ///< counts the kernel's source lines that have accesses, up to kOtherLines
   std::uint32_t sizeLog : 3;
   std::uint32_t elementLog : 2;
   std::uint32_t kind : 3;       ///< a Use
   std::uint32_t trusted : 1;    ///< it is volatile or a library's, and so takes part in no race
   std::uint32_t inLibrary : 1;  ///< such code may read shared memory that it has not written
-  std::uint32_t unused : 1;
 
   [[nodiscard]] MEMLANE_HOST_DEVICE constexpr std::uint32_t size() const { return 1U << sizeLog; }
   [[nodiscard]] MEMLANE_HOST_DEVICE constexpr std::uint32_t elementSize() const { return 1U << elementLog; }
@@ -35,12 +35,12 @@ struct Access {
 };
 
 /// Each register that may hold a never-written value has a second one, its taint. Its low bits stand for the loads
-/// that the value came from, by their line.
-inline constexpr std::uint32_t kTaintedLines = 30;
+/// that the value came from, by their line and pointer.
+inline constexpr std::uint32_t kTaintBits = 30;
 inline constexpr std::uint32_t kCarriedTaint = 1U << 30U;   ///< it came by way of shared memory
 inline constexpr std::uint32_t kComputedTaint = 1U << 31U;  ///< and was more than a copy by then
 
-MEMLANE_HOST_DEVICE constexpr std::uint32_t taintOf(Access load) { return 1U << (load.line % kTaintedLines); }
+MEMLANE_HOST_DEVICE constexpr std::uint32_t taintOf(Access load) { return 1U << load.taintBit; }
 
 /// A row of the table of blocks, which is sorted. Its first row is empty, and stands for no block.
 struct alignas(16) Block {
@@ -202,9 +202,9 @@ inline constexpr std::uint32_t kUnknownVariable = ~0U;
 /// In each thread's local memory.
 struct Thread {
   const Launch* launch;
-  std::uint32_t header;                   ///< the address of the SharedHeader
-  std::uint32_t suspected;                ///< a taint: which of `suspects` have been set
-  std::uint64_t suspects[kTaintedLines];  ///< the first never-written load of each line; 0 once it is reported
+  std::uint32_t header;                ///< the address of the SharedHeader
+  std::uint32_t suspected;             ///< a taint: which of `suspects` have been set
+  std::uint64_t suspects[kTaintBits];  ///< the first never-written load of each bit; 0 once it is reported
 };
 
 }  // namespace memlane::gpu_checks

@@ -125,8 +125,7 @@ std::string threadLabel(const replay::Step& step, Range bytes) {
     return extent.y > 1 ? fmt::format("{},{}", index.x, index.y) : fmt::format("{}", index.x);
   };
   const trace::ThreadIndex index = indexOf(threads.front(), launch);
-  return (volume(launch.grid) > 1 ? brief(index.block, launch.grid) + ":" : "") +
-         brief(index.thread, launch.block);
+  return (volume(launch.grid) > 1 ? brief(index.block, launch.grid) + ":" : "") + brief(index.thread, launch.block);
 }
 
 Face faceOf(const Stage& stage, const Item& item, const Cell& cell, Phase phase) {

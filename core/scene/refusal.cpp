@@ -19,12 +19,11 @@ std::optional<BadExtent> badExtentOf(const replay::Step& step) {
     std::uint64_t most;
     const char* what;
   };
-  const std::array<Limit, 5> limits{
-      {{false, volume(launch->block), rules::kThreadsPerBlock, "threads in a block"},
-       {false, launch->block.z, rules::kBlockDepth, "threads in z"},
-       {true, launch->grid.x, rules::kGridWidth, "blocks in x"},
-       {true, launch->grid.y, rules::kGridHeight, "blocks in y"},
-       {true, launch->grid.z, rules::kGridHeight, "blocks in z"}}};
+  const std::array<Limit, 5> limits{{{false, volume(launch->block), rules::kThreadsPerBlock, "threads in a block"},
+                                     {false, launch->block.z, rules::kBlockDepth, "threads in z"},
+                                     {true, launch->grid.x, rules::kGridWidth, "blocks in x"},
+                                     {true, launch->grid.y, rules::kGridHeight, "blocks in y"},
+                                     {true, launch->grid.z, rules::kGridHeight, "blocks in z"}}};
   for (const auto& [inGrid, value, most, what] : limits) {
     if (value > most) return BadExtent{inGrid, value, fmt::format("{} {}; the limit is {}", value, what, most)};
   }

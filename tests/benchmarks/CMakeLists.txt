@@ -1,6 +1,7 @@
 # Each memlane_benchmark() here is run by `./run bench`.
 memlane_benchmark(source-to-report SCRIPT source_to_report.sh)
 memlane_benchmark(recording SCRIPT recording.sh)
+memlane_benchmark(kernel-checks SCRIPT kernel_checks.sh)
 
 memlane_benchmark(buffer-copies SOURCES buffer_copies.cpp LINK memlane::kernels_gpu)
 memlane_benchmark(cupy-diagonal SCRIPT cupy_diagonal.py)

@@ -21,8 +21,8 @@ static __device__ __noinline__ void convict(const Thread* thread, U64 bits) {
 }
 
 static __device__ __noinline__ void convictAll(Thread* thread, U32 taint) {
-  for (U32 lines = taint & thread->suspected; lines != 0; lines &= lines - 1) {
-    std::uint64_t& load = thread->suspects[__ffs(lines) - 1];
+  for (U32 loads = taint & thread->suspected; loads != 0; loads &= loads - 1) {
+    std::uint64_t& load = thread->suspects[__ffs(loads) - 1];
     if (load != 0) convict(thread, load);
     load = 0;
   }

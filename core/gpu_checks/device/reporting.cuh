@@ -107,7 +107,7 @@ struct Suspect {
 __device__ inline void suspect(Thread* thread, Access access, U64 address, bool isShared) {
   if ((thread->suspected & taintOf(access)) != 0) return;
   thread->suspected |= taintOf(access);
-  thread->suspects[access.line % kTaintedLines] = bitsAs<U64>(Suspect{address, access.site, isShared});
+  thread->suspects[access.taintBit] = bitsAs<U64>(Suspect{address, access.site, isShared});
 }
 
 }  // namespace memlane::gpu_checks

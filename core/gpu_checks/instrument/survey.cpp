@@ -8,10 +8,6 @@ namespace {
 
 using ptx::Declaration;
 
-/// ptxas takes about a second for each few hundred checked accesses.
-constexpr std::size_t kMostAccesses = 4096;
-static_assert(kMostAccesses <= Access::kMostSites);
-
 bool isDynamic(const Declaration* variable) { return variable->size == 0; }
 
 /// The innermost line of the user's own in a chain of inlined calls, or else the outermost; and whether it passes a
@@ -30,7 +26,7 @@ std::pair<const ptx::Location*, bool> outermostOwn(const ptx::Function& function
 
 Survey::Survey(const Declaration& kernel) {
   visit(kernel);
-  if (accesses_ > kMostAccesses) description_.refusal = "it is too long";
+  if (accesses_ > Access::kMostSites) description_.refusal = "it is too long";
   // All arrays of unstated size are the same one.
   const auto dynamic = std::ranges::stable_partition(shared_, std::not_fn(isDynamic));
   if (!dynamic.empty()) shared_.erase(dynamic.begin() + 1, dynamic.end());
@@ -121,6 +117,10 @@ Access Survey::addSite(const ptx::Function& function, ptx::LocationId location, 
   Access bits{};
   bits.site = description_.sites.size() - 1;
   bits.line = std::min(description_.places[site.place].line, Access::kOtherLines);
+  if (access.use == Use::Read) {
+    bits.taintBit =
+        loads_.try_emplace({description_.places[site.place].line, root}, loads_.size()).first->second % kTaintBits;
+  }
   bits.sizeLog = std::countr_zero(site.size);
   bits.elementLog = std::countr_zero(site.elementSize);
   bits.kind = static_cast<std::uint32_t>(access.use);

@@ -43,6 +43,7 @@ class Survey {
   Description description_;
   std::map<std::pair<const ptx::Function*, ptx::LocationId>, std::uint32_t> places_;
   std::map<std::pair<std::string_view, std::uint32_t>, std::uint32_t> lines_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> loads_;  ///< by line and root
 };
 
 }  // namespace memlane::gpu_checks

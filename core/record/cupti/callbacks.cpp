@@ -249,7 +249,7 @@ class OuterCall {
   bool resets_ = false;  ///< in parts
   bool isPart_ = false;
   std::uint64_t expected_ = 0;  ///< from KernelChecks::expect
-  bool wasOffered_ = false;  ///< to KernelChecks::divert
+  bool wasOffered_ = false;     ///< to KernelChecks::divert
   std::unique_ptr<KernelChecks::Diverted> diverted_;
   bool wasDiverted_ = false;
 };

@@ -19,7 +19,7 @@ enum class Role : std::uint8_t {
   Launch,         ///< the action still lacks its kernel and arguments
   UnseenWork,     ///< it may write any device memory
   FindsSymbol,    ///< stores a variable's address at `resultAt`
-  SharesBlock,  ///< lets another process write the block at `registered`
+  SharesBlock,    ///< lets another process write the block at `registered`
   BeginsCapture,  ///< of a graph
   EndsCapture,
   DestroysStream,

@@ -6,13 +6,15 @@
 namespace memlane::record::cupti {
 
 /// The driver's functions that only the checks inside kernels need.
-#define MEMLANE_CHECKS_FUNCTIONS(X)                                                                                   \
-  X(cuCtxGetId)                                                                                                       \
-  X(cuDeviceGetAttribute) X(cuEventCreate) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule)  \
-      X(cuFuncSetAttribute) X(cuKernelGetFunction) X(cuLaunchKernel) X(cuMemAddressFree) X(cuMemAddressReserve)       \
-          X(cuMemCreate) X(cuMemGetInfo_v2) X(cuMemHostAlloc) X(cuMemMap) X(cuMemRelease) X(cuMemSetAccess)           \
-              X(cuMemUnmap) X(cuMemcpyHtoDAsync_v2) X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleGetGlobal_v2) \
-                  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuStreamWaitEvent)                                 \
+#define MEMLANE_CHECKS_FUNCTIONS(X)                                                                        \
+  X(cuCtxGetId)                                                                                            \
+  X(cuDeviceGetAttribute)                                                                                  \
+  X(cuEventCreate)                                                                                         \
+  X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) X(cuFuncSetAttribute)          \
+      X(cuKernelGetFunction) X(cuLaunchKernel) X(cuMemAddressFree) X(cuMemAddressReserve) X(cuMemCreate)   \
+          X(cuMemGetInfo_v2) X(cuMemHostAlloc) X(cuMemMap) X(cuMemRelease) X(cuMemSetAccess) X(cuMemUnmap) \
+              X(cuMemcpyHtoDAsync_v2) X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleGetGlobal_v2)    \
+                  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuStreamWaitEvent)                      \
                       X(cuThreadExchangeStreamCaptureMode)
 
 struct ChecksFunctions {

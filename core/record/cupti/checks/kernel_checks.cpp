@@ -51,7 +51,6 @@ KernelChecks::KernelChecks() : isOn_(isBuiltFromSource()) {
 KernelChecks::~KernelChecks() = default;
 
 std::uint64_t KernelChecks::expect(const trace::Action& action) {
-  
   const auto* free = std::get_if<trace::Free>(&action);
   if (!isOn_ || free == nullptr) return 0;
   // By the time that the call returns, another thread may have been given the same address.
@@ -93,7 +92,10 @@ void KernelChecks::noteShared(Address block) {
 
 void KernelChecks::remarkOnForeignKernels() {
   const std::scoped_lock lock(mutex_);
-  if (isOn_) remark("Kernels of libraries and graphs, and any that memlane did not compile, were checked only for their pointer arguments.");
+  if (isOn_)
+    remark(
+        "Kernels of libraries and graphs, and any that memlane did not compile, were checked only for their pointer "
+        "arguments.");
 }
 
 KernelChecks::Context& KernelChecks::contextOfThread() {
