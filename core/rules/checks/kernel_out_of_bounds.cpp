@@ -32,8 +32,8 @@ std::string helpForSurplusThreads(const trace::Launch& launch, const KernelAcces
         "not <=",
         elements - 1);
   }
-  return fmt::format("{} threads run for {}: have each compare its index with the count, as in if (i < n)", threads,
-                     counted(elements, "element"));
+  return fmt::format("{} threads run for {}: have each compare its index with the count first, as in if (i < n)",
+                     threads, counted(elements, "element"));
 }
 
 std::string helpFor(const Inquiry& launch, const KernelAccess& access, std::uint64_t elements) {

@@ -100,6 +100,7 @@ bool allocationUsesSameCount(const Inquiry& inquiry, const Use& use) {
   if (count.find("sizeof") != std::string::npos || use.block->allocation == nullptr) {
     return count.find("sizeof") != std::string::npos;
   }
+  if (use.block->allocation->symbol) return true;  // its declaration has that count
   const Inquiry allocation(inquiry.program(), use.block->allocation->allocated);
   const std::string_view written = inquiry.sizeText().bytes.text;
   if (identifiersIn(written).empty()) return !occurrencesOf(allocation.sizeText().bytes.text, written).empty();

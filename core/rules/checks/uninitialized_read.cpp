@@ -15,8 +15,17 @@ void addCause(Claim& claim, const Inquiry& inquiry, const Target& target, std::u
     claim.addNotes(originNotes(inquiry, target));
     return;
   }
+  const std::vector<Range> gaps = inquiry.history().neverWritten(block, before(inquiry.index()));
+  if (gaps.size() > 1 && std::ranges::all_of(gaps, [&](Range gap) { return gap.size < elementSize; })) {
+    claim.finding.help = fmt::format("set every member of {}'s elements before it is used", target.name);
+    claim.addNotes(
+        {{inquiry.history().location(writer),
+          fmt::format("after {}, only some members of its elements are written", inquiry.history().label(writer)),
+          writer}});
+    return;
+  }
   std::uint64_t missing = 0;
-  for (const Range gap : inquiry.history().neverWritten(block, before(inquiry.index()))) missing += gap.size;
+  for (const Range gap : gaps) missing += gap.size;
   const std::uint64_t elements = (target.rows() != nullptr ? target.rows()->byteCount() : block.size) / elementSize;
   const std::uint64_t written = (block.size - missing) / elementSize;
   if (written >= elements) return;

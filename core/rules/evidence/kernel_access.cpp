@@ -81,10 +81,27 @@ bool isInDeviceReach(const Inquiry& inquiry, const Pointer& pointer) {
   return home != nullptr && !isPageable(home->kind) && pointer.state != PointerState::NotRecorded;
 }
 
+/// The element's type in the nearest declaration of a shared array, which no debug information gives; or 0.
+trace::TypeId declaredElement(const Inquiry& inquiry, const trace::KernelFault& fault) {
+  const Code& code = inquiry.program().code(fault.location.source);
+  const auto lines = static_cast<std::uint32_t>(std::ranges::count(code.text(), '\n') + 1);
+  for (std::uint32_t line = std::min(fault.location.line, lines); line > 0; --line) {
+    if (!code.mentions(line, "__shared__")) continue;
+    const auto words = identifiersIn(code.line(line));
+    const auto name = std::ranges::find(words, fault.variable);
+    if (name == words.end() || name == words.begin()) continue;
+    return code.line(line).find('*') < static_cast<std::size_t>(name->data() - code.line(line).data())
+               ? 0
+               : inquiry.history().typeNamed(name[-1]);
+  }
+  return 0;
+}
+
 /// `type` is that of the kernel's pointer, or 0.
 void measureElements(const Inquiry& inquiry, trace::TypeId type, KernelAccess& access) {
   const trace::KernelFault& fault = access.fault;
-  const trace::TypeId element = type != 0 ? inquiry.type(type).target : access.target.element;
+  trace::TypeId element = type != 0 ? inquiry.type(type).target : access.target.element;
+  if (fault.memory == MemoryKind::Shared) element = declaredElement(inquiry, fault);
   const std::uint64_t size = inquiry.type(replay::innermostElement(inquiry.history(), element)).size;
   access.elementSize = std::max({size, fault.range.size, std::uint64_t{1}});
   access.hasRows = inquiry.type(element).kind == TypeKind::Array ||

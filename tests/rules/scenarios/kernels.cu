@@ -292,3 +292,45 @@ SCENARIO(eventNeverCreated) {
   cudaEventSynchronize(stop);
   cudaEventElapsedTime(&milliseconds, start, stop);
 }
+
+__global__ void sumTiles(int* out) {
+  __shared__ int row[64];
+  for (int round = 0; round < 2; ++round) {
+    row[threadIdx.x] = round;
+    __syncthreads();
+    out[threadIdx.x] = row[63 - threadIdx.x];  // finds shared-race: another again
+  }
+}
+SCENARIO(secondBarrierOfALoopLeftOut) {
+  int* d;
+  cudaMalloc(&d, 256);
+  sumTiles<<<1, 64>>>(d);
+  cudaFree(d);
+}
+
+struct Body {
+  float position, speed, mass;
+};
+__global__ void stageBodies(const Body* bodies) {
+  __shared__ Body near[6];
+  near[threadIdx.x] = bodies[threadIdx.x];  // finds kernel-out-of-bounds: near[6] !18
+}
+SCENARIO(sharedArrayOfStructs) {
+  Body* d;
+  cudaMalloc(&d, 8 * sizeof(Body));
+  cudaMemset(d, 0, 8 * sizeof(Body));
+  stageBodies<<<1, 8>>>(d);
+  cudaFree(d);
+}
+
+__global__ void place(Body* bodies) { bodies[threadIdx.x].position = bodies[threadIdx.x].mass = 1; }
+__global__ void advance(Body* bodies) {
+  if (bodies[threadIdx.x].speed > 0) bodies[threadIdx.x].position += 1;  // finds uninitialized-read: members
+}
+SCENARIO(memberNeverSet) {
+  Body* d;
+  cudaMalloc(&d, 8 * sizeof(Body));
+  place<<<1, 8>>>(d);
+  advance<<<1, 8>>>(d);
+  cudaFree(d);
+}

@@ -195,3 +195,10 @@ SCENARIO(memsetValues) {
   cudaFree(ones);
   cudaFree(largest);
 }
+
+__constant__ float filterTaps[5][5];
+SCENARIO(symbolCopiedInElements) {
+  float taps[25] = {};
+  cudaMemcpyToSymbol(filterTaps, taps, 25);  // finds size-mismatch: filterTaps
+  // fix: cudaMemcpyToSymbol(filterTaps, taps, 25 * sizeof(float));
+}
