@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "core/lessons/library.h"
+#include "core/report/text.h"
 #include "core/trace/input_file.h"
 #include "ui/export/exporter.h"
 #include "ui/lab/lab_page.h"
@@ -138,7 +139,7 @@ int main(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kCouldNotDoTheJob;
   } catch (const std::exception& error) {
-    std::cerr << "memlane: " << error.what() << '\n';
+    std::cerr << "memlane: " << report::printable(error.what()) << '\n';
     return kCouldNotDoTheJob;
   }
 }

@@ -33,7 +33,13 @@ trace::Location locate(const trace::Source& source, std::size_t offset) {
 
 std::string printable(std::string text) {
   std::erase_if(text, [](unsigned char byte) { return (byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7f; });
-  return text;
+  // U+0080 to U+009F are controls too. Going by what is kept catches one that closes up around another.
+  std::string kept;
+  for (const char byte : text) {
+    const bool endsControl = kept.ends_with('\xc2') && (byte & 0xe0) == 0x80;
+    endsControl ? kept.pop_back() : kept.push_back(byte);
+  }
+  return kept;
 }
 
 }  // namespace memlane::report

@@ -145,7 +145,8 @@ class Decoder {
   void get(std::vector<T>& values) {
     const auto count = next<std::uint64_t>();
     if (count > in_.size()) throw FormatError("a record ends too soon");
-    if ((entries_ += count) > mostEntries_) {
+    entries_ += count;
+    if (entries_ > mostEntries_) {
       throw FormatError("its lists are past the limit of " + std::to_string(mostEntries_) + " entries");
     }
     while (values.size() < count) get(values.emplace_back());

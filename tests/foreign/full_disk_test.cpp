@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "tests/run/workspace.h"
@@ -43,7 +44,7 @@ auto reportsIt() { return AllOf(HasSubstr("No space left on device"), EndsWith("
 TEST_F(FullDisk, IsReportedByEveryCommandThatWrites) {
   for (const auto& [command, file] : kWriters) {
     std::filesystem::create_symlink("/dev/full", workspace.path() / file);
-    EXPECT_THAT(shell("memlane " + command + " " + file), reportsIt()) << command;
+    EXPECT_THAT(shell(fmt::format("memlane {} {}", command, file)), reportsIt()) << command;
   }
   for (const std::string command : {"report --steps " RELEASED_TRACE, "diagonal matrix.csv", "explain", "--help"}) {
     EXPECT_THAT(shell("memlane " + command + " >/dev/full"), reportsIt()) << command;
@@ -54,8 +55,9 @@ TEST_F(FullDisk, DamagesNoEarlierFileAndLeavesNoOther) {
   const std::string onSmallDisk = "mkdir -p disk; unshare -rm bash -c 'mount -t tmpfs -o size=4k none disk && ";
   if (!shell(onSmallDisk + "true'").ends_with("status 0\n")) GTEST_SKIP() << "a small disk needs user namespaces";
   for (const auto& [command, file] : kWriters) {
-    const std::string script = "echo earlier >disk/" + file + "; memlane " + command + " disk/" + file +
-                               "; status=$?; ls -A disk; cat disk/*; exit $status'";
+    const std::string script =
+        fmt::format("echo earlier >disk/{1}; memlane {0} disk/{1}; status=$?; ls -A disk; cat disk/*; exit $status'",
+                    command, file);
     EXPECT_THAT(shell(onSmallDisk + script), AllOf(reportsIt(), EndsWith("\n" + file + "\nearlier\nstatus 2\n")))
         << command;
     EXPECT_THAT(shell("ls -A tmp"), "status 0\n") << command;
@@ -67,7 +69,7 @@ TEST_F(FullDisk, ForTemporaryFilesIsReportedToo) {
   if (!shell(onSmallDisk + "true'").ends_with("status 0\n")) GTEST_SKIP() << "a small disk needs user namespaces";
   for (const std::string command : {"run --device emulated program.cu", "diagonal matrix.csv"}) {
     workspace.forgetBuilds();
-    EXPECT_THAT(shell(onSmallDisk + "memlane " + command + "'"), reportsIt()) << command;
+    EXPECT_THAT(shell(fmt::format("{} memlane {}'", onSmallDisk, command)), reportsIt()) << command;
   }
 }
 

@@ -75,8 +75,9 @@ TEST_F(Opening, AViewFileIsReadWithAnyLineEndsAndRefusedInUtf16) {
     workspace.write("a.view", view);
     return workspace.shell("memlane export " RELEASED_TRACE " --view a.view -o figure.svg && grep Springs figure.svg");
   };
-  for (const std::string end : {"\n", "\r\n", "\r"}) {
-    EXPECT_THAT(drawnWith("# a comment" + end + "title: Springs" + end), HasSubstr(">Springs<"));
+  for (const char* view :
+       {"# a comment\ntitle: Springs", "# a comment\r\ntitle: Springs\r\n", "# a comment\rtitle: Springs\r"}) {
+    EXPECT_THAT(drawnWith(view), HasSubstr(">Springs<"));
   }
   EXPECT_THAT(drawnWith({"\xff\xfe#\0\n\0", 6}), HasSubstr("the file is in UTF-16; save it as UTF-8"));
 }

@@ -19,7 +19,8 @@ using ::testing::Not;
 
 replay::History historyEnding(const std::optional<trace::Ending>& ending) {
   TraceScript script;
-  script.add(trace::Source{1, "my prüfung.cu", "int main() {\r\n  /* é */ cudaFree(&p); // \x1b[2J \xff\r\n}\r\n"});
+  script.add(trace::Source{1, "my prüfung.cu",
+                           "int main() {\r\n  /* é */ cudaFree(&p); // \x1b[2J \xc2\xc2\x9b\x9b \xff\r\n}\r\n"});
   script.allocate({0x1000, 8});
   if (ending) script.add(*ending);
   return script.finish();
@@ -51,6 +52,7 @@ TEST(Report, TerminalTextIsCompilerStyleAndCannotDriveTheTerminal) {
   EXPECT_THAT(text, HasSubstr("    2 |   /* é */ cudaFree(&p);"));
   EXPECT_THAT(text, HasSubstr("1 error so far on the emulated device. The trace was cut short"));
   EXPECT_THAT(text, Not(HasSubstr("\x1b")));
+  EXPECT_THAT(text, Not(HasSubstr("\x9b")));
   EXPECT_THAT(text, Not(HasSubstr("\r")));
 }
 
