@@ -2,6 +2,7 @@
 #pragma once
 
 #include <QIcon>
+#include <QKeySequence>
 
 #include "ui/paint/theme.h"
 
