@@ -55,8 +55,8 @@ def commands_in(page: str) -> Iterator[Command]:
             yield from sessions(block)
         elif not language and re.search(r"^ *(memlane \w|\./run)", block, re.MULTILINE):
             raise ValueError(f"mark this block as sh or console:\n{block}")
-        elif span.strip() and is_command(span):
-            yield Command(" ".join(span.split()), in_prose=True)
+        elif (text := re.sub(r"^[A-Z_]+=\S+ ", "", " ".join(span.split()))) and is_command(text):
+            yield Command(text, in_prose=True)
 
 
 def files_in(page: str) -> dict[str, str]:
