@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scene/overview.h"
+#include "core/scene/recent_moments.h"
 #include "core/scene/scene.h"
 
 namespace memlane::scene {
@@ -16,6 +17,7 @@ struct Recording {
   rules::Diagnosis diagnosis;
   std::vector<Stop> stops;
   std::vector<MemorySample> memoryUse;
+  std::unique_ptr<RecentMoments> moments = std::make_unique<RecentMoments>();
 
   /// Throws an exception whose message names the file and the cause.
   static std::shared_ptr<const Recording> open(const std::filesystem::path& path);

@@ -204,7 +204,9 @@ void Stage::markKernel() {
 }
 
 const replay::Moment& Stage::momentAt(replay::When when) const {
-  return moments_.try_emplace(when, history(), when).first->second;
+  std::shared_ptr<const replay::Moment>& moment = moments_[when];
+  if (!moment) moment = recording_->moments->at(history(), when);
+  return *moment;
 }
 
 const replay::Block* Stage::blockAt(Address address) const {

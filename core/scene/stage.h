@@ -97,7 +97,7 @@ class Stage {
   std::optional<replay::Step> standIn_;
   std::vector<Address> participants_;
   ThreadFocus focus_;
-  mutable std::map<replay::When, replay::Moment> moments_;
+  mutable std::map<replay::When, std::shared_ptr<const replay::Moment>> moments_;
 };
 
 }  // namespace memlane::scene
