@@ -18,6 +18,13 @@ struct Variable {
   std::uint32_t size = 0;  ///< 0 for dynamic shared memory
 };
 
+/// Eight bytes of a kernel's parameters.
+struct Argument {
+  std::uint32_t parameter = 0;
+  std::uint32_t offset = 0;
+  auto operator<=>(const Argument&) const = default;
+};
+
 /// A load, store or atomic.
 struct Site {
   Use use = Use::Read;
@@ -40,6 +47,8 @@ struct Description {
   bool mayWaitForOtherBlocks = false;
   bool usesHeap = false;
   std::vector<Variable> sharedVariables;  ///< the dynamic one, if any, is last
+  /// For each of Launch::pointers, the arguments that it may be: a pointer and a size that is added to it look alike.
+  std::vector<std::vector<Argument>> pointers;
   std::vector<Site> sites;
   std::vector<Place> places;
 };

@@ -42,17 +42,31 @@ inline constexpr std::uint32_t kComputedTaint = 1U << 31U;  ///< and was more th
 
 MEMLANE_HOST_DEVICE constexpr std::uint32_t taintOf(Access load) { return 1U << load.taintBit; }
 
-/// A row of the table of blocks, which is sorted. Its first row is empty, and stands for no block.
-struct alignas(16) Block {
-  ptx::Bounds bounds;
+/// What is kept track of in a block.
+struct alignas(16) Tracking {
   std::uint64_t written = 0;    ///< the address of a bit for each byte; 0 if all count as written
   std::uint32_t footprint = 0;  ///< the first of its words in Launch::footprints, where read and written ones alternate
-  std::uint8_t grainLog = 0;    ///< a bit there stands for 2 to this power bytes
+  /// A bit there stands for 2 to this power bytes. Unless it is 0, whole words are set, which takes no atomics.
+  std::uint8_t grainLog = 0;
   bool padded = false;
   bool freed = false;
   bool hasSlack = false;  ///< the bytes up to the next multiple of kSlack belong to nothing else
 
   static constexpr std::uint64_t kSlack = 256;
+};
+
+/// A row of the table of blocks, which is sorted. Its first row is empty, and stands for no block.
+struct Block : Tracking {
+  ptx::Bounds bounds;
+};
+
+/// A pointer among a kernel's arguments, which the host has looked up. Its size is 0 if it leads to no live block.
+struct Pointer {
+  std::uint64_t value = 0;
+  std::uint64_t begin = 0;
+  std::uint64_t size = 0;
+  std::uint32_t row = 0;
+  Tracking tracking;
 };
 
 /// Bits count from here, so that those of an aligned access lie in one word.
@@ -154,6 +168,8 @@ MEMLANE_HOST_DEVICE constexpr std::uint64_t servedKey(std::uint32_t launch, std:
 
 /// A checked kernel's last parameter.
 struct Launch {
+  static constexpr std::uint32_t kMostPointers = 16;
+
   std::uint64_t blocks = 0;
   std::uint64_t footprints = 0;  ///< 0 if they are not wanted
   std::uint64_t workspace = 0;
@@ -162,7 +178,8 @@ struct Launch {
   std::uint32_t serial = 0;
   std::uint32_t dynamicSharedBytes = 0;  ///< the program's own
   std::uint32_t cellCount = 0;           ///< 0 if shared memory is only checked for bounds
-  bool announces = false;
+  std::uint32_t announces = 0;
+  Pointer pointers[kMostPointers];  ///< a kernel takes only as many as it uses
 };
 
 /// The checks' own shared memory follows the program's: this, a SharedVariable for each, and then the cells.
@@ -186,7 +203,8 @@ struct Cell {
   std::uint32_t state;  ///< 0 if never written; else 1, with the taint of the value
 };
 
-MEMLANE_HOST_DEVICE constexpr std::uint32_t cellsFor(std::uint32_t bytes) { return bytes / 4 + 2; }
+/// A multiple of four, so that they can be cleared 16 bytes at a time.
+MEMLANE_HOST_DEVICE constexpr std::uint32_t cellsFor(std::uint32_t bytes) { return (bytes / 16 + 2) * 4; }
 MEMLANE_HOST_DEVICE constexpr std::uint32_t headerOffset(std::uint32_t dynamicBytes) {
   return (dynamicBytes + 15) & ~15U;
 }

@@ -99,7 +99,7 @@ class Twins : public ::testing::Test {
     }
     const auto shared = gpu_checks::SharedPlan::of(*kernel, sharedBytes, true);
     const gpu_checks::CheckedLaunch launch = checker.prepare(kernel, shape, shared, true).value();
-    std::memcpy(&bytes[twin.parameters.back().offset], &launch.parameter, sizeof launch.parameter);
+    std::memcpy(&bytes[twin.parameters.back().offset], &launch.parameter, twin.parameters.back().size);
     const emulator::LaunchResult result = device.processor.run({&twin, shape.grid, shape.block, shared.bytes, bytes});
     EXPECT_NE(result.error, emulator::KernelError::Unsupported) << result.unsupported.what;
     using gpu_checks::Ending;

@@ -27,7 +27,7 @@ __device__ inline U32 rowHolding(const Launch& launch, U64 address, bool orSlack
   const U32 row = rowAtOrBefore(launch, address);
   const Block& block = inGlobal<Block>(launch.blocks)[row];
   U64 size = block.bounds.size;
-  if (orSlack && block.hasSlack && !block.freed) size += (0 - size) % Block::kSlack;
+  if (orSlack && block.hasSlack && !block.freed) size += (0 - size) % Tracking::kSlack;
   return address - block.bounds.begin < size ? row : 0;
 }
 
@@ -61,98 +61,147 @@ static __device__ __noinline__ U32 judgeAddress(const Thread* thread, U64 origin
   return misaligned ? 0 : landing | kStray;
 }
 
-/// Each thread comes here once for each of its pointers.
-static __device__ __noinline__ U32 lookUp(const Thread* thread, U64 origin, U64 address, Access access, U32 root) {
-  const Launch& launch = *thread->launch;
-  const U32 row = rowAtOrBefore(launch, origin);
-  const Block& block = inGlobal<Block>(launch.blocks)[row];
-  const ptx::Bounds bounds = extentOf(block);
-  if (block.freed || !ptx::isWithin(bounds, origin, 1) || !ptx::isWithin(bounds, address, access.size()) ||
-      ptx::isMisaligned(address, access.size())) {
-    return judgeAddress(thread, origin, address, access);
+__device__ inline U32 lowBits(U32 count) { return (1U << count) - 1; }
+__device__ inline bool reads(Access access) { return access.use() != Use::Write && access.use() != Use::Update; }
+__device__ inline bool writes(Access access) { return access.use() != Use::Read; }
+
+__device__ inline Tracking trackingOf(const Block& block) {
+  return bitsAs<Tracking>(__ldg(reinterpret_cast<const ulonglong2*>(&block)));
+}
+
+/// The bits that stand for an access within a block.
+class Marks {
+ public:
+  __device__ Marks(U64 footprints, U64 begin, const Tracking& tracking, U64 address, Access access)
+      : footprints_(footprints),
+        tracking_(tracking),
+        access_(access),
+        offset_(address - firstMappedByte(begin)),
+        bits_(lowBits(access.size()) << address % 32) {}
+
+  /// True if all that the access does has been done before, so that there is nothing to check or set.
+  [[nodiscard]] __device__ bool areAllSet() const {
+    U32 missing = tracking_.written != 0 ? ~__ldca(written()) : 0;
+    if (footprints_ != 0) {
+      if (reads(access_)) missing |= ~__ldca(footprint());
+      if (writes(access_)) missing |= ~__ldca(footprint() + 1);
+      if (tracking_.padded) missing = ~0U;
+    }
+    return (missing & bits_) == 0;
   }
+
+  __device__ void leaveFootprint() const {
+    if (reads(access_)) setFootprint(footprint());
+    if (writes(access_)) setFootprint(footprint() + 1);
+  }
+
+  /// A bit for each element of which no byte was ever written.
+  [[nodiscard]] __device__ U32 unwrittenElements() const {
+    if (tracking_.written == 0 || (__ldca(written()) & bits_) == bits_) return 0;
+    const U32 known = current(*written()) >> offset_ % 32;
+    U32 elements = 0;
+#pragma unroll 1
+    for (U32 element = access_.size() >> access_.elementLog; element-- > 0;) {
+      const bool isUnwritten = ((known >> (element << access_.elementLog)) & lowBits(access_.elementSize())) == 0;
+      elements = elements << 1U | (isUnwritten ? 1 : 0);
+    }
+    return elements;
+  }
+
+  __device__ void setWritten() const {
+    if (tracking_.written != 0) atomicOr(written(), bits_);
+  }
+
+ private:
+  [[nodiscard]] __device__ U32* written() const { return inGlobal<U32>(tracking_.written) + offset_ / 32; }
+  [[nodiscard]] __device__ U32* footprint() const {
+    return inGlobal<U32>(footprints_) +
+           (tracking_.footprint + static_cast<U32>(offset_ >> tracking_.grainLog) / 32 * 2);
+  }
+
+  __device__ void setFootprint(U32* word) const {
+    if (tracking_.grainLog != 0) {
+      *word = ~0U;
+    } else {
+      atomicOr(word, bits_);
+    }
+  }
+
+  U64 footprints_;
+  Tracking tracking_;
+  Access access_;
+  U64 offset_;
+  U32 bits_;
+};
+
+__device__ inline bool fits(const ptx::Bounds& bounds, U64 address, Access access) {
+  return ptx::isWithin(bounds, address, access.size()) && !ptx::isMisaligned(address, access.size());
+}
+
+__device__ inline void noteServed(const Launch& launch, U32 root, U32 row) {
   const U64 key = servedKey(launch.serial, root, row);
   std::uint64_t& served = inGlobal<Workspace>(launch.workspace)->served[key % Workspace::kServed];
   if (served != key) served = key;
-  return row;
 }
 
-static __device__ __noinline__ void checkPadding(const Thread* thread, U32 row, U64 origin, U64 address,
-                                                 Access access) {
-  if (!ptx::isInPadding(inGlobal<Block>(thread->launch->blocks)[row].bounds, address)) return;
-  report(thread, {0, static_cast<std::uint16_t>(access.site), FaultKind::Padding, Space::Global, address, origin, row});
-}
-
-/// Looking first spares nearly all the atomics. A cache that is behind only costs one.
-__device__ inline void setBits(U32* word, U32 bits) {
-  if ((__ldca(word) & bits) != bits) atomicOr(word, bits);
-}
-
-__device__ inline U32 lowBits(U32 count) { return (1U << count) - 1; }
-
-__device__ inline void leaveFootprint(U32* words, U64 offset, U32 grainLog, Access access) {
-  const auto bit = static_cast<U32>(offset >> grainLog);
-  const U32 bits = (lowBits(access.size() >> min(grainLog, 31U)) | 1U) << bit % 32;
-  if (access.use() != Use::Write && access.use() != Use::Update) setBits(words + bit / 32 * 2, bits);
-  if (access.use() != Use::Read) setBits(words + bit / 32 * 2 + 1, bits);
-}
-
-/// Returns a bit for each element of which no byte was ever written.
-static __device__ __noinline__ U32 findUnwritten(Thread* thread, const U32* word, U32 row, U64 address, Access access) {
-  const U32 written = current(*word) >> address % 32;
-  U32 elements = 0;
-  for (U32 element = access.size() >> access.elementLog; element-- > 0;) {
-    elements =
-        elements << 1U | (((written >> (element << access.elementLog)) & lowBits(access.elementSize())) == 0 ? 1 : 0);
-  }
-  if (elements == 0) return 0;
-  address += (__ffs(elements) - 1) << access.elementLog;
-  if (access.use() == Use::Read) {
-    suspect(thread, access, address, false);
-  } else {
-    report(thread, {0, static_cast<std::uint16_t>(access.site), FaultKind::Unwritten, Space::Global, address, 0, row});
-  }
-  return elements;
-}
-
-/// The fields of a Block after its bounds, in one load.
-struct Tracking {
-  U64 written;
-  U32 footprint;
-  std::uint8_t grainLog;
-  bool padded;
-};
-
-/// `row` is where the same pointers led last time. Returns the row for next time, and above it findUnwritten's bits.
-/// A store of a mere copy of a never-written value has its `taint`, and leaves the bytes as unwritten as they were.
-MEMLANE_HOOK U64 memlaneGlobalAccess(Thread* thread, U64 blocks, U64 footprints, U32 row, U64 origin, U64 address,
-                                     U32 accessBits, U32 root, U32 taint) {
+/// `row` is a guess at the origin's. Returns the row that the access went to, and above it a bit for each element that
+/// was never written. A store of a mere copy of such a value has its `taint`, and leaves the bytes as they were.
+static __device__ __noinline__ U64 checkFully(Thread* thread, U32 row, U64 origin, U64 address, U32 accessBits,
+                                              U32 root, U32 taint) {
   const auto access = bitsAs<Access>(accessBits);
-  ptx::Bounds bounds = extentOf(inGlobal<Block>(blocks)[row]);
-  bool isStray = false;
-  if (origin - bounds.begin >= bounds.size || !ptx::isWithin(bounds, address, access.size()) ||
-      ptx::isMisaligned(address, access.size())) {
-    row = lookUp(thread, origin, address, access, root);
-    isStray = (row & kStray) != 0;
-    row &= ~kStray;
-    if (row == 0) return 0;
-    bounds = extentOf(inGlobal<Block>(blocks)[row]);
+  const Launch& launch = *thread->launch;
+  const Block* blocks = inGlobal<Block>(launch.blocks);
+  if (!ptx::isWithin(extentOf(blocks[row]), origin, 1)) row = rowAtOrBefore(launch, origin);
+  const ptx::Bounds home = extentOf(blocks[row]);
+  const bool isAtHome = ptx::isWithin(home, origin, 1) && fits(home, address, access) && !trackingOf(blocks[row]).freed;
+  if (!isAtHome) row = judgeAddress(thread, origin, address, access);
+  const bool isStray = (row & kStray) != 0;
+  row &= ~kStray;
+  if (row == 0) return 0;
+
+  const Tracking tracking = trackingOf(blocks[row]);
+  const Marks marks(launch.footprints, extentOf(blocks[row]).begin, tracking, address, access);
+  const auto site = static_cast<std::uint16_t>(access.site);
+  if (launch.footprints != 0) {
+    marks.leaveFootprint();
+    if (isAtHome) noteServed(launch, root, row);
+    if (tracking.padded && !isStray && ptx::isInPadding(blocks[row].bounds, address)) {
+      report(thread, {0, site, FaultKind::Padding, Space::Global, address, origin, row});
+    }
   }
-  const auto tracking =
-      bitsAs<Tracking>(__ldg(reinterpret_cast<const ulonglong2*>(&inGlobal<Block>(blocks)[row].written)));
-  const U64 offset = address - firstMappedByte(bounds.begin);
-  if (footprints != 0) {
-    leaveFootprint(inGlobal<U32>(footprints) + tracking.footprint, offset, tracking.grainLog, access);
-    if (tracking.padded && !isStray) checkPadding(thread, row, origin, address, access);
+  const U32 unwritten = reads(access) && !isStray ? marks.unwrittenElements() : 0;
+  if (unwritten != 0 && writes(access)) {
+    report(thread, {0, site, FaultKind::Unwritten, Space::Global, address, 0, row});
+  } else if (unwritten != 0) {
+    suspect(thread, access, address + ((__ffs(unwritten) - 1) << access.elementLog), false);
   }
-  if (tracking.written == 0) return row;
-  U32* word = inGlobal<U32>(tracking.written) + offset / 32;
-  const U32 bits = lowBits(access.size()) << address % 32;
-  if ((__ldca(word) & bits) == bits) return row;
-  const bool reads = access.use() != Use::Write && access.use() != Use::Update;
-  const U64 unwritten = reads && !isStray ? findUnwritten(thread, word, row, address, access) : 0;
-  if (access.use() != Use::Read && (taint == 0 || (taint & kComputedTaint) != 0)) atomicOr(word, bits);
-  return unwritten << 32U | row;
+  if (writes(access) && (taint == 0 || (taint & kComputedTaint) != 0)) marks.setWritten();
+  return U64{unwritten} << 32U | row;
+}
+
+/// For an address that derives from an argument. The last six parameters are its Pointer. Returns what checkFully does.
+MEMLANE_HOOK U64 memlaneArgumentAccess(Thread* thread, U64 footprints, U64 origin, U64 address, U32 accessBits,
+                                       U32 root, U32 taint, U64 value, U64 begin, U64 size, U32 row, U64 written,
+                                       U64 restOfTracking) {
+  const auto access = bitsAs<Access>(accessBits);
+  const auto tracking = bitsAs<Tracking>(ulonglong2{written, restOfTracking});
+  if (origin == value && fits({begin, size}, address, access) &&
+      Marks(footprints, begin, tracking, address, access).areAllSet())
+    return 0;
+  return checkFully(thread, row, origin, address, accessBits, root, taint);
+}
+
+/// For any other. `row` is where the same pointers led last time, so that each is looked up once.
+MEMLANE_HOOK U64 memlaneGlobalAccess(Thread* thread, U64 footprints, U64 origin, U64 address, U32 accessBits, U32 root,
+                                     U32 taint, U64 blocks, U32 row) {
+  const auto access = bitsAs<Access>(accessBits);
+  const Block& block = inGlobal<Block>(blocks)[row];
+  const ptx::Bounds bounds = extentOf(block);
+  const Tracking tracking = trackingOf(block);
+  if (origin - bounds.begin < bounds.size && fits(bounds, address, access) &&
+      Marks(footprints, bounds.begin, tracking, address, access).areAllSet())
+    return row;
+  return checkFully(thread, row, origin, address, accessBits, root, taint);
 }
 
 static __device__ __noinline__ void reportConstant(const Thread* thread, U64 offset, Access access) {

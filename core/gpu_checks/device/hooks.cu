@@ -5,10 +5,10 @@
 
 namespace memlane::gpu_checks {
 
-MEMLANE_HOOK void memlaneStart(Thread* thread, const Launch* launch) {
+MEMLANE_HOOK void memlaneStart(Thread* thread, const Launch* launch, U32 announces) {
   thread->launch = launch;
   thread->suspected = 0;
-  if (launch->announces && threadInBlock() == 0 && blockInGrid() == 0) {
+  if (announces != 0 && threadInBlock() == 0 && blockInGrid() == 0) {
     *static_cast<volatile U32*>(&inGlobal<FaultLog>(launch->log)->hasRun) = 1;
   }
 }

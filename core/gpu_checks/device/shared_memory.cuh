@@ -57,18 +57,14 @@ static __device__ __noinline__ U32 findCell(const Thread* thread, U32 home, U64 
                                                                                                     : kNoCell;
 }
 
-/// Returns the address of the first cell of the access, or kNoCell or kForbidden.
-MEMLANE_HOOK U32 memlaneSharedAccess(const Thread* thread, U32 header, U32 home, U64 origin, U32 address,
-                                     U32 accessBits) {
+/// Returns the address of the first cell of the access, or kNoCell or kForbidden. `home` is the variable that it surely
+/// derives from, and the last three parameters are its SharedVariable; its size is 0 if there is none.
+MEMLANE_HOOK U32 memlaneSharedAccess(const Thread* thread, U64 origin, U32 address, U32 accessBits, U32 home, U32 begin,
+                                     U32 size, U32 cells) {
   const auto access = bitsAs<Access>(accessBits);
-  if (home != kUnknownVariable) {
-    const SharedVariable variable = variableAt(header, home);
-    const U32 offset = address - variable.begin;
-    if (offset < variable.size && access.size() <= variable.size - offset &&
-        !ptx::isMisaligned(address, access.size())) {
-      return cellAt(variable, address);
-    }
-  }
+  const U32 offset = address - begin;
+  if (offset < size && access.size() <= size - offset && !ptx::isMisaligned(address, access.size()))
+    return cellAt({begin, size, cells}, address);
   return findCell(thread, home, origin, address, access);
 }
 
@@ -246,28 +242,23 @@ MEMLANE_HOOK U32 memlaneNextEpoch(U32 stamp) {
   return bitsAs<U32>(touch);
 }
 
-/// Returns the address of the header. Then each variable is declared, and memlaneSharedReady called.
-MEMLANE_HOOK U32 memlaneSharedStart(Thread* thread, U32 dynamic, U32 variableCount) {
-  const Launch& launch = *thread->launch;
-  const U32 header = dynamic + headerOffset(launch.dynamicSharedBytes);
+/// Returns the address of the header, after the program's `dynamicBytes` at `dynamic`. Then each variable is declared,
+/// and memlaneSharedReady called.
+MEMLANE_HOOK U32 memlaneSharedStart(Thread* thread, U32 dynamic, U32 dynamicBytes, U32 variableCount, U32 cellCount) {
+  const U32 header = dynamic + headerOffset(dynamicBytes);
   thread->header = header;
-  if (threadInBlock() == 0) {
-    *inShared<SharedHeader>(header) = {0, 0, static_cast<std::uint16_t>(variableCount),
-                                       ownSharedBytes(variableCount, launch.cellCount)};
-  }
-  U32* words = inShared<U32>(header + ownSharedBytes(variableCount, 0));
-  const U32 count = launch.cellCount * (sizeof(Cell) / sizeof(U32));
+  const U32 size = ownSharedBytes(variableCount, cellCount);
+  if (threadInBlock() == 0) *inShared<SharedHeader>(header) = {0, 0, static_cast<std::uint16_t>(variableCount), size};
 #pragma unroll 1
-  for (U32 word = threadInBlock(); word < count; word += threadsInBlock()) words[word] = 0;
+  for (U32 offset = ownSharedBytes(variableCount, 0) + threadInBlock() * sizeof(uint4); offset < size;
+       offset += threadsInBlock() * sizeof(uint4)) {
+    *inShared<uint4>(header + offset) = {};
+  }
   return header;
 }
 
-/// `cellsOffset` counts from the header. A `size` of 0 is that of the launch.
-MEMLANE_HOOK void memlaneSharedDeclare(const Thread* thread, U32 index, U32 begin, U32 size, U32 cellsOffset) {
-  if (threadInBlock() != 0) return;
-  const Launch& launch = *thread->launch;
-  variableAt(thread->header, index) = {begin, size != 0 ? size : launch.dynamicSharedBytes,
-                                       launch.cellCount != 0 ? thread->header + cellsOffset : kNoCell};
+MEMLANE_HOOK void memlaneSharedDeclare(U32 header, U32 index, U32 begin, U32 size, U32 cells) {
+  if (threadInBlock() == 0) variableAt(header, index) = {begin, size, cells};
 }
 
 /// Returns the first stamp.

@@ -36,7 +36,7 @@ bool join(Rows& last, const Rows& next) {
 /// Footprints are exact in blocks that a picture can show in detail, as far as there is room.
 void planFootprints(Table& table) {
   constexpr std::uint64_t kMostWords = 2 * kMiB;
-  constexpr unsigned kCoarseBitsLog = 15;
+  constexpr unsigned kCoarseBitsLog = 16;
   for (unsigned exactLog = 22;; --exactLog) {
     table.footprintWords = 0;
     for (Block& row : table.rows) {
@@ -163,8 +163,8 @@ std::shared_ptr<const Table> Blocks::build(Scratch& scratch) {
   table->followsAll = bringUpToDate(scratch);
   for (const auto& [address, entry] : entries_) {
     const BlockInfo& block = entry.info;
-    Block& row = table->rows.emplace_back(
-        Block{.bounds = block.bounds, .padded = block.bounds.pitch != 0, .freed = block.freed});
+    Block& row =
+        table->rows.emplace_back(Block{{.padded = block.bounds.pitch != 0, .freed = block.freed}, block.bounds});
     row.hasSlack =
         block.name.empty() && (block.kind == trace::MemoryKind::Device || block.kind == trace::MemoryKind::Managed);
     if (const auto followed = followed_.find(address); followed != followed_.end()) {

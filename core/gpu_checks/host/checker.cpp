@@ -2,12 +2,31 @@
 #include "core/gpu_checks/host/checker.h"
 
 #include <atomic>
+#include <cstring>
 
 #include "core/gpu_checks/host/effects.h"
 #include "core/gpu_checks/host/verdict.h"
 #include "core/record/address.h"
 
 namespace memlane::gpu_checks {
+
+namespace {
+
+/// The first of `arguments` that points into a live block.
+Pointer lookUp(const std::vector<Argument>& arguments, const trace::Launch& launch, const Table& table) {
+  for (const auto [parameter, offset] : arguments) {
+    Address value = 0;
+    if (parameter >= launch.arguments.size() || offset + sizeof value > launch.arguments[parameter].size()) continue;
+    std::memcpy(&value, &launch.arguments[parameter][offset], sizeof value);
+    const auto row =
+        std::ranges::upper_bound(table.rows, value, {}, [](const Block& block) { return block.bounds.begin; }) - 1;
+    if (row->freed || !ptx::isWithin(row->bounds, value, 1)) continue;
+    return {value, row->bounds.begin, row->bounds.size, static_cast<std::uint32_t>(row - table.rows.begin()), *row};
+  }
+  return {};
+}
+
+}  // namespace
 
 SharedPlan SharedPlan::of(const Description& kernel, std::uint32_t dynamicBytes, bool withCells) {
   if (kernel.sharedVariables.empty()) return {dynamicBytes};
@@ -47,7 +66,10 @@ std::optional<CheckedLaunch> Checker::prepare(std::shared_ptr<const Description>
                       .serial = serial_,
                       .dynamicSharedBytes = static_cast<std::uint32_t>(launch.shape.sharedBytes),
                       .cellCount = shared.cells,
-                      .announces = !hasRun()};
+                      .announces = hasRun() ? 0U : 1U};
+  for (std::size_t index = 0; index < launch.kernel->pointers.size(); ++index) {
+    launch.parameter.pointers[index] = lookUp(launch.kernel->pointers[index], launch.shape, *launch.table);
+  }
   return launch;
 }
 
@@ -60,12 +82,23 @@ void Checker::readLog() {
   }
 }
 
+/// Later launches need not look at the bits of a block that has been written whole.
+void Checker::noticeFilledBlocks(const Table& table, const trace::KernelEffects& effects) {
+  for (const layout::Range range : effects.written) {
+    const auto row = std::ranges::lower_bound(table.blocks, range.address, {},
+                                              [](const BlockInfo& block) { return block.bounds.begin; });
+    if (row != table.blocks.end() && row->range() == range)
+      blocks_->visitUnwritten(range, [](layout::Range /*gap*/) {});
+  }
+}
+
 Findings Checker::judge(const CheckedLaunch& launch, Ending ending) {
   if (std::atomic_ref(log_->hasNews).exchange(0) != 0 || ending != Ending::Completed) readLog();
   Findings findings;
   if (ending == Ending::Completed && launch.footprints != nullptr) {
     findings.effects = effectsOf(*launch.table, launch.footprints->address, scratch_.gpu());
   }
+  if (findings.effects) noticeFilledBlocks(*launch.table, *findings.effects);
   if (auto logged = logged_.extract(launch.parameter.serial)) {
     findings.faults = confirmFaults(logged.mapped(), {launch, ending, findings.effects, scratch_.gpu()});
   }

@@ -50,6 +50,7 @@ class Checker {
  private:
   bool start();
   void readLog();
+  void noticeFilledBlocks(const Table& table, const trace::KernelEffects& effects);
 
   Scratch scratch_;
   Blocks* blocks_;

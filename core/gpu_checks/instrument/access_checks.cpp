@@ -34,7 +34,7 @@ class Writer {
     findAddress();
     taints_.follow(access_.instruction, code_);
     const bool observesOthers = memory_.synchronizes && !memory_.isStore();
-    if (observesOthers && access_.kernelHasShared) code_.call("memlaneBeLenient", {kHeader, kStamp});
+    if (observesOthers && hasShared()) code_.call("memlaneBeLenient", {kHeader, kStamp});
     // Code that counts on a warp running in step must find it together again after the checks.
     const bool regroups = memory_.synchronizes && !memory_.isAtomic;
     if (regroups) code_.add("activemask.b32 %ml_n7;");
@@ -51,6 +51,8 @@ class Writer {
   }
 
  private:
+  [[nodiscard]] bool hasShared() const { return !access_.survey.sharedVariables().empty(); }
+
   [[nodiscard]] unsigned bitsOf(const Operand& operand) const {
     return operand.isRegister() ? access_.function.registerBits[operand.index] : 64;
   }
@@ -68,7 +70,7 @@ class Writer {
   }
 
   void checkGeneric() {
-    if (access_.kernelHasShared) {
+    if (hasShared()) {
       const std::string elsewhere = code_.newLabel();
       code_.add("isspacep.shared %ml_p1, {}; @!%ml_p1 bra {};", kAddress.text, elsewhere);
       code_.add("cvta.to.shared.u64 {0}, {0};", kAddress.text);
@@ -87,10 +89,15 @@ class Writer {
   }
 
   void checkGlobal() {
-    const Value row{fmt::format("%ml_row{}", access_.root % kRememberedRows)};
     findTaintOfCopy();
-    code_.call("memlaneGlobalAccess",
-               {kThread, kBlocks, kFootprints, row, kOrigin, kAddress, bits_, number(access_.root), kTaint}, kWide);
+    std::vector arguments{kThread, kFootprints, kOrigin, kAddress, bits_, number(access_.root), kTaint};
+    const Value row{access_.pointer ? "%ml_n1" : fmt::format("%ml_row{}", access_.root % kRememberedRows)};
+    if (access_.pointer) {
+      addPointer(*access_.pointer, arguments);
+    } else {
+      arguments.insert(arguments.end(), {kBlocks, row});
+    }
+    code_.call(access_.pointer ? "memlaneArgumentAccess" : "memlaneGlobalAccess", arguments, kWide);
     code_.add("mov.b64 {{{}, %ml_n0}}, {};", row.text, kWide.text);
     for (unsigned index = 0; const Operand& result : memory_.elements) {
       if (memory_.use == Use::Read && taints_.mayHave(result)) {
@@ -99,6 +106,20 @@ class Writer {
       }
       ++index;
     }
+  }
+
+  void addPointer(std::uint32_t index, std::vector<Value>& arguments) {
+    const auto field = [&](std::size_t offset, unsigned bits) {
+      return code_.load({fmt::format("%ml_{}{}", bits == 64 ? 'w' : 'n', arguments.size()), bits},
+                        offsetof(Launch, pointers) + index * sizeof(Pointer) + offset);
+    };
+    const bool isSure = access_.survey.description().pointers[index].size() == 1;
+    arguments.push_back(isSure ? kOrigin : field(offsetof(Pointer, value), 64));
+    arguments.push_back(field(offsetof(Pointer, begin), 64));
+    arguments.push_back(field(offsetof(Pointer, size), 64));
+    arguments.push_back(field(offsetof(Pointer, row), 32));
+    arguments.push_back(field(offsetof(Pointer, tracking), 64));
+    arguments.push_back(field(offsetof(Pointer, tracking) + sizeof(Address), 64));
   }
 
   /// Storing a result uses it. Sets kTaint to that of a store whose elements are all copies of never-written values.
@@ -111,17 +132,19 @@ class Writer {
       if (taints_.isComputed(value)) taints_.use(value, code_);
       if (copies) code_.add("min.u32 {0}, {0}, {1};", kTaint.text, taints_.of(value));
     }
-    if (!copies || !access_.kernelHasShared) return;
+    if (!copies || !hasShared()) return;
     code_.add("shr.s32 %ml_n0, {0}, 31; and.b32 %ml_n0, %ml_n0, {0};", kTaint.text);
     static_assert(kComputedTaint == 1U << 31U);
     code_.call("memlaneUse", {kThread, {"%ml_n0"}});
   }
 
   void checkShared() {
-    if (!access_.kernelHasShared) return;
+    if (!hasShared()) return;
     code_.add("cvt.u32.u64 {}, {};", kShortAddress.text, kAddress.text);
-    code_.call("memlaneSharedAccess", {kThread, kHeader, number(access_.sharedIndex), kOrigin, kShortAddress, bits_},
-               kCell);
+    const std::uint32_t home = access_.survey.indexOf(access_.variable);
+    const std::vector<Value> variable = sharedVariable(access_.survey, home, code_);
+    code_.call("memlaneSharedAccess",
+               {kThread, kOrigin, kShortAddress, bits_, number(home), variable[0], variable[1], variable[2]}, kCell);
     if (memory_.use != Use::Read) code_.add("setp.ne.u32 {}, {}, {};", kIsLeftToDo, kCell.text, kForbidden);
     code_.add("setp.le.u32 %ml_p1, {}, {}; @%ml_p1 bra {};", kCell.text, kForbidden, checked_);
     for (unsigned index = 0; index < memory_.elements.size(); ++index) checkElement(index);
@@ -154,6 +177,17 @@ class Writer {
 };
 
 }  // namespace
+
+std::vector<Value> sharedVariable(const Survey& survey, std::uint32_t index, Code& code) {
+  if (index == kUnknownVariable) return {number(0), number(0), number(kNoCell)};
+  const auto& variables = survey.sharedVariables();
+  std::uint32_t cellsBefore = 0;
+  for (const ptx::Declaration* earlier : std::span(variables).first(index)) cellsBefore += cellsFor(earlier->size);
+  code.add("mov.u32 %ml_n8, {};", variables[index]->name);
+  code.add("add.s32 %ml_n9, {}, {};", kHeader.text, ownSharedBytes(variables.size(), cellsBefore));
+  code.add("setp.ne.u32 %ml_p0, {}, 0; selp.b32 %ml_n9, %ml_n9, {}, %ml_p0;", kCellCount.text, kNoCell);
+  return {{"%ml_n8"}, variables[index]->size != 0 ? number(variables[index]->size) : kDynamicBytes, {"%ml_n9"}};
+}
 
 void CheckedAccess::write(Code& code) const { Writer(*this, code).write(); }
 

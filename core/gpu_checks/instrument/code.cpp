@@ -5,17 +5,22 @@
 namespace memlane::gpu_checks {
 
 std::string commonRegisters() {
-  std::string text = ".reg .b64 %ml_w<8>, %ml_in<10>, %ml_out;\n.reg .b32 %ml_n<8>;\n.reg .pred %ml_p<4>;\n";
+  std::string text = ".reg .b64 %ml_w<16>, %ml_in<16>, %ml_out;\n.reg .b32 %ml_n<16>;\n.reg .pred %ml_p<4>;\n";
   for (const Value& value : kContext) text += fmt::format(".reg .b{} {};\n", value.bits, value.text);
   return text;
 }
 
-void Code::call(std::string_view hook, std::initializer_list<Value> arguments, const Value& result) {
+void Code::call(std::string_view hook, const std::vector<Value>& arguments, const Value& result) {
   for (unsigned index = 0; const Value& argument : arguments) {
     add("cvt.u64.u{} %ml_in{}, {};", argument.bits, index++, argument.text);
   }
   add("{}", hooks_->bodyOf(hook));
   if (!result.text.empty()) add("cvt.u{}.u64 {}, %ml_out;", result.bits, result.text);
+}
+
+Value Code::load(const Value& target, std::size_t offset) {
+  add("ld.param.b{} {}, [ml_launch+{}];", target.bits, target.text, offset);
+  return target;
 }
 
 void Code::widen(std::string_view target, const ptx::Operand& operand, unsigned bits) {

@@ -18,13 +18,15 @@ struct Value {
 
 inline Value number(std::uint32_t value) { return {std::to_string(value)}; }
 
-// The registers of each checked function. A function that the kernel calls is handed the first five.
+// The registers of each checked function. A function that the kernel calls is handed them.
 inline const Value kThread{"%ml_thread", 64};
 inline const Value kBlocks{"%ml_blocks", 64};
 inline const Value kFootprints{"%ml_footprints", 64};
 inline const Value kHeader{"%ml_header"};
 inline const Value kStamp{"%ml_stamp"};
-inline const std::array kContext{kThread, kBlocks, kFootprints, kHeader, kStamp};
+inline const Value kDynamicBytes{"%ml_dynamic"};
+inline const Value kCellCount{"%ml_cells"};
+inline const std::array kContext{kThread, kBlocks, kFootprints, kHeader, kStamp, kDynamicBytes, kCellCount};
 
 /// Their declarations, and those of the registers that any added code may use for a moment: %ml_w0... of 64 bits,
 /// %ml_n0... of 32, and the predicates %ml_p0....
@@ -42,7 +44,9 @@ class Code {
   }
 
   /// Calls a function of device/hooks.cu.
-  void call(std::string_view hook, std::initializer_list<Value> arguments, const Value& result = {});
+  void call(std::string_view hook, const std::vector<Value>& arguments, const Value& result = {});
+  /// Loads a field of the kernel's Launch, and returns `target`.
+  Value load(const Value& target, std::size_t offset);
   /// Sets `target`, of 64 bits, to a register or number that has `bits`, or to a variable's address.
   void widen(std::string_view target, const ptx::Operand& operand, unsigned bits);
 

@@ -13,12 +13,30 @@ std::span<const Operand> sourcesOf(const Instruction& upkeep) {
   return std::span(upkeep.operands).subspan(1, std::min<std::size_t>(upkeep.operands.size() - 1, 2));
 }
 
+std::optional<Argument> argumentLoadedBy(const Instruction& load, const Operand& result,
+                                         const ptx::Function& function) {
+  const Operand* address = load.find(Operand::Role::Address);
+  if (!load.is("ld") || address == nullptr || address->kind != Operand::Kind::Frame ||
+      function.frame[address->index].kind != ptx::FrameVariable::Kind::Parameter) {
+    return std::nullopt;
+  }
+  return Argument{address->index,
+                  static_cast<std::uint32_t>(address->value + (&result - load.operands.data()) * sizeof(Address))};
+}
+
 }  // namespace
 
 Roots::Roots(const ptx::Function& function, ptx::RegisterId firstAdded)
     : function_(&function), firstAdded_(firstAdded), roots_(function.registerBits.size() - firstAdded) {
   ptx::forEachOperand(function, [&](const Operand& operand) {
     if (operand.symbol != nullptr) variables_[operand.name] = operand.symbol;
+  });
+  ptx::forEachInstruction(function, [&](const Instruction& instruction) {
+    for (const Operand& result : instruction.operands) {
+      if (!result.writesRegister()) continue;
+      const auto [entry, isNew] = loaded_.try_emplace(result.index, argumentLoadedBy(instruction, result, function));
+      if (!isNew) entry->second.reset();
+    }
   });
   for (bool changed = true; std::exchange(changed, false);) {
     ptx::forEachInstruction(function, [&](const Instruction& upkeep) {
@@ -49,6 +67,16 @@ std::uint32_t Roots::numberOf(const Instruction& access) {
 const ptx::Declaration* Roots::variableOf(const Instruction& access) const {
   const std::set<Root> roots = rootsOf(access);
   return roots.size() == 1 && !roots.begin()->first.empty() ? variables_.at(roots.begin()->first) : nullptr;
+}
+
+std::vector<Argument> Roots::argumentsOf(const Instruction& access) const {
+  std::set<Argument> arguments;
+  for (const auto& [variable, id] : rootsOf(access)) {
+    const auto found = loaded_.find(id);
+    if (!variable.empty() || found == loaded_.end() || !found->second) return {};
+    arguments.insert(*found->second);
+  }
+  return {arguments.begin(), arguments.end()};
 }
 
 void Roots::print(const Instruction& upkeep, Code& code) const {

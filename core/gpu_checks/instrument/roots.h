@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "core/gpu_checks/description.h"
 #include "core/gpu_checks/instrument/code.h"
 
 namespace memlane::gpu_checks {
@@ -18,6 +19,9 @@ class Roots {
   std::uint32_t numberOf(const ptx::Instruction& access);
   /// The variable that an access surely derives from, or null.
   [[nodiscard]] const ptx::Declaration* variableOf(const ptx::Instruction& access) const;
+
+  /// The arguments that an access derives from; empty if it may derive from anything else.
+  [[nodiscard]] std::vector<Argument> argumentsOf(const ptx::Instruction& access) const;
 
   /// Writes out one of those instructions.
   void print(const ptx::Instruction& upkeep, Code& code) const;
@@ -36,6 +40,7 @@ class Roots {
   ptx::RegisterId firstAdded_;
   std::vector<std::set<Root>> roots_;  ///< by added register
   std::map<std::string_view, const ptx::Declaration*> variables_;
+  std::map<ptx::RegisterId, std::optional<Argument>> loaded_;  ///< what is written to each register
   std::map<std::set<Root>, std::uint32_t> numbers_;
 };
 

@@ -109,6 +109,14 @@ std::uint32_t Survey::placeOf(const ptx::Function& function, ptx::LocationId loc
   return entry->second;
 }
 
+std::optional<std::uint32_t> Survey::addPointer(const std::vector<Argument>& arguments) {
+  auto& pointers = description_.pointers;
+  const std::size_t index = std::ranges::find(pointers, arguments) - pointers.begin();
+  if (arguments.empty() || index == Launch::kMostPointers) return std::nullopt;
+  if (index == pointers.size()) pointers.push_back(arguments);
+  return index;
+}
+
 Access Survey::addSite(const ptx::Function& function, ptx::LocationId location, const MemoryInstruction& access,
                        std::uint32_t root, const Declaration* constant) {
   Site& site = description_.sites.emplace_back(

@@ -24,6 +24,8 @@ class Survey {
   [[nodiscard]] bool followsRaces() const { return followsRaces_; }
   [[nodiscard]] const Description& description() const { return description_; }
 
+  /// The index in Launch::pointers for addresses that derive from these; none if there are too many.
+  std::optional<std::uint32_t> addPointer(const std::vector<Argument>& arguments);
   /// Adds a site to the description. `constant` may be null.
   Access addSite(const ptx::Function& function, ptx::LocationId location, const MemoryInstruction& access,
                  std::uint32_t root, const ptx::Declaration* constant);

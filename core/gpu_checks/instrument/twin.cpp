@@ -39,7 +39,9 @@ std::string limitsOf(const Declaration& kernel, bool relocatable) {
 std::string headerOf(const Survey& survey, const Declaration& function, bool relocatable) {
   std::vector<std::string> parameters = textsOf(function.parameters);
   if (&function == &survey.kernel()) {
-    parameters.push_back(fmt::format(".param .align {} .b8 ml_launch[{}]", alignof(Launch), sizeof(Launch)));
+    parameters.push_back(
+        fmt::format(".param .align {} .b8 ml_launch[{}]", alignof(Launch),
+                    offsetof(Launch, pointers) + survey.description().pointers.size() * sizeof(Pointer)));
     return fmt::format(".weak .entry {}({}) {}", twinName(survey, function), fmt::join(parameters, ", "),
                        limitsOf(function, relocatable));
   }
@@ -99,25 +101,22 @@ class BodyWriter {
     code_.add(".local .align {} .b8 ml_thread[{}];", alignof(Thread), sizeof(Thread));
     code_.add("mov.u64 {0}, ml_thread; cvta.local.u64 {0}, {0};", kThread.text);
     code_.add("mov.u64 %ml_w0, ml_launch; cvta.param.u64 %ml_w0, %ml_w0;");
-    code_.call("memlaneStart", {kThread, {"%ml_w0", 64}});
-    code_.add("ld.param.b64 {}, [ml_launch+{}];", kBlocks.text, offsetof(Launch, blocks));
-    code_.add("ld.param.b64 {}, [ml_launch+{}];", kFootprints.text, offsetof(Launch, footprints));
+    code_.call("memlaneStart", {kThread, {"%ml_w0", 64}, code_.load({"%ml_n0"}, offsetof(Launch, announces))});
+    code_.load(kBlocks, offsetof(Launch, blocks));
+    code_.load(kFootprints, offsetof(Launch, footprints));
+    code_.load(kDynamicBytes, offsetof(Launch, dynamicSharedBytes));
+    code_.load(kCellCount, offsetof(Launch, cellCount));
     code_.add("mov.b32 {}, 0; mov.b32 {}, 0;", kHeader.text, kStamp.text);
     if (hasShared()) prepareShared();
   }
 
   void prepareShared() {
-    const auto& variables = survey_.sharedVariables();
+    const std::uint32_t count = survey_.sharedVariables().size();
     code_.add("mov.u32 %ml_n0, memlaneDynamicShared;");
-    code_.call("memlaneSharedStart", {kThread, {"%ml_n0"}, number(variables.size())}, kHeader);
-    for (std::uint32_t index = 0, cells = 0; const Declaration* variable : variables) {
-      code_.add("mov.u32 %ml_n0, {};", variable->name);
-      code_.call("memlaneSharedDeclare", {kThread,
-                                          number(index++),
-                                          {"%ml_n0"},
-                                          number(variable->size),
-                                          number(ownSharedBytes(variables.size(), cells))});
-      cells += cellsFor(variable->size);
+    code_.call("memlaneSharedStart", {kThread, {"%ml_n0"}, kDynamicBytes, number(count), kCellCount}, kHeader);
+    for (std::uint32_t index = 0; index < count; ++index) {
+      const std::vector<Value> variable = sharedVariable(survey_, index, code_);
+      code_.call("memlaneSharedDeclare", {kHeader, number(index), variable[0], variable[1], variable[2]});
     }
     code_.call("memlaneSharedReady", {}, kStamp);
   }
@@ -181,8 +180,11 @@ class BodyWriter {
     const std::uint32_t root = firstRoot_ + roots_.numberOf(instruction);
     const Access bits = survey_.addSite(original_, instruction.location, memory, root,
                                         memory.space == Space::Constant ? variable : nullptr);
-    CheckedAccess{function_, taints_, instruction, memory, bits, root, variable, survey_.indexOf(variable), hasShared()}
-        .write(code_);
+    const bool mayBeGlobal = memory.space == Space::Global || memory.space == Space::Generic;
+    const auto pointer = mayBeGlobal && &declaration_ == &survey_.kernel()
+                             ? survey_.addPointer(roots_.argumentsOf(instruction))
+                             : std::nullopt;
+    CheckedAccess{survey_, function_, taints_, instruction, memory, bits, root, variable, pointer}.write(code_);
   }
 
   void callTwin(const Instruction& call, const Declaration& callee) {
@@ -214,9 +216,10 @@ std::string writeTwin(Survey& survey, Hooks& hooks, bool relocatable) {
   std::string prototypes;
   std::string definitions;
   for (const Declaration* function : survey.functions()) {
+    const std::string body = BodyWriter(survey, hooks, *function).write();
     const std::string header = headerOf(survey, *function, relocatable);
     if (function != &survey.kernel()) prototypes += header + ";\n";
-    definitions += fmt::format("{}\n{{\n{}}}\n", header, BodyWriter(survey, hooks, *function).write());
+    definitions += fmt::format("{}\n{{\n{}}}\n", header, body);
   }
   return prototypes + definitions;
 }

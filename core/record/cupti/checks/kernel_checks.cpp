@@ -141,6 +141,8 @@ std::unique_ptr<KernelChecks::Diverted> KernelChecks::divert(trace::CallId id, c
            " was checked only for its pointer arguments, because of how it was launched.");
     return nullptr;
   }
+  const bool wantsEffects = wantsBytesAfter(id);
+  if (wantsEffects) collect();
   const BesideCaptures beside;
   Context& context = contextOfThread();
   const Twin& twin =
@@ -148,7 +150,7 @@ std::unique_ptr<KernelChecks::Diverted> KernelChecks::divert(trace::CallId id, c
           .first->second;
   const auto plan = choosePlan(twin, launch, *call, data.symbolName);
   if (!plan) return nullptr;
-  auto checked = context.checker.prepare(twin.description(), launch, *plan, wantsBytesAfter(id));
+  auto checked = context.checker.prepare(twin.description(), launch, *plan, wantsEffects);
   if (!checked || !checked->table->followsAll)
     remark("The GPU had too little memory to spare for all the checks inside kernels.");
   if (!checked || !context.gpu.precede(stream.handle)) return nullptr;
