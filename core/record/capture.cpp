@@ -92,6 +92,7 @@ void Capture::add(const Region& region) {
 void Capture::readDevice() {
   if (session_.device == nullptr) return;
   deviceWasRead_ = true;
+  session_.device->expectReads(deviceRanges_);
   for (const Range& range : std::exchange(deviceRanges_, {})) {
     trace::Bytes bytes(range.size);
     const bool wasRead = session_.device->read(range.address, bytes);

@@ -28,6 +28,8 @@ class Device {
   virtual ~Device() = default;
   /// Reads within one device, managed or symbol block as it is now. Never waits for work, and never faults.
   virtual bool read(Address address, std::span<std::uint8_t> bytes) = 0;
+  /// Says that these are read next, in this order. A GPU fetches them together.
+  virtual void expectReads(std::span<const layout::Range> /*ranges*/) {}
   /// Visits the parts of `range` that are known never to have been written. No container is returned, since the
   /// program may have replaced the front end's operator new, but not the recorder's operator delete.
   virtual void unwritten(layout::Range range, const std::function<void(layout::Range)>& visit) = 0;

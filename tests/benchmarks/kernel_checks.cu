@@ -1,5 +1,5 @@
-// Three correct kernels for timing checks inside kernels: `kernel_checks stencil|sort|sparse` prints a checksum, and
-// the seconds that the launches took.
+// Correct kernels for timing checks inside kernels: `kernel_checks NAME` prints a checksum, and the seconds that the
+// launches took.
 #include <chrono>
 #include <cstdio>
 #include <numeric>
@@ -56,6 +56,55 @@ __global__ void multiply(const int* starts, const int* columns, const float* val
   float sum = 0;
   for (int entry = starts[row]; entry < starts[row + 1]; ++entry) sum += values[entry] * x[columns[entry]];
   y[row] = sum;
+}
+
+/// Each thread walks up a column of a cube, with the plane that it is in staged in shared memory.
+__global__ void relaxCube(const double* in, double* out, int side) {
+  __shared__ double plane[18][18];
+  const int x = blockIdx.x * 16 + threadIdx.x + 1;
+  const int y = blockIdx.y * 16 + threadIdx.y + 1;
+  const int column = threadIdx.x + 1;
+  const int row = threadIdx.y + 1;
+  for (int z = 1; z < side - 1; ++z) {
+    const int at = (z * side + y) * side + x;
+    plane[row][column] = in[at];
+    if (column == 1) plane[row][0] = in[at - 1];
+    if (column == 16) plane[row][17] = in[at + 1];
+    if (row == 1) plane[0][column] = in[at - side];
+    if (row == 16) plane[17][column] = in[at + side];
+    __syncthreads();
+    out[at] = (plane[row][column - 1] + plane[row][column + 1] + plane[row - 1][column] + plane[row + 1][column] +
+               in[at - side * side] + in[at + side * side]) /
+              6;
+    __syncthreads();
+  }
+}
+
+/// Merges sorted runs in pairs: each key finds its rank in the other run.
+__global__ void mergeRuns(const unsigned* in, unsigned* out, int run) {
+  const int index = blockIdx.x * blockDim.x + threadIdx.x;
+  const bool isSecond = (index & run) != 0;
+  const unsigned* other = in + ((index & -run) ^ run);
+  const unsigned key = in[index];
+  int rank = 0;
+  for (int end = run; rank < end;) {
+    const int middle = (rank + end) / 2;
+    if (other[middle] < key || (isSecond && other[middle] == key)) {
+      rank = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  out[(index & (-2 * run)) + (index & (run - 1)) + rank] = key;
+}
+
+/// A warp takes a row of a sparse matrix, and a lane a column of a dense one.
+__global__ void multiplyDense(const int* starts, const int* columns, const float* values, const float* x, float* y) {
+  const int row = blockIdx.x * blockDim.y + threadIdx.y;
+  float sum = 0;
+  for (int entry = starts[row]; entry < starts[row + 1]; ++entry)
+    sum += values[entry] * x[columns[entry] * 32 + threadIdx.x];
+  y[row * 32 + threadIdx.x] = sum;
 }
 
 template <class T>
@@ -130,6 +179,41 @@ void sparse() {
   });
 }
 
+void cubeStencil() {
+  constexpr int kSide = 322;
+  const std::vector<double> start = randomValues<double>(kSide * kSide * kSide, 100);
+  double* a = upload(start);
+  double* b = upload(start);
+  time(a, start.size(), [&] {
+    for (int step = 0; step < 50; ++step, std::swap(a, b))
+      relaxCube<<<dim3(kSide / 16, kSide / 16), dim3(16, 16)>>>(a, b, kSide);
+  });
+}
+
+void mergeSort() {
+  constexpr int kCount = 1 << 24;
+  unsigned* a = upload(randomValues<unsigned>(kCount, 1U << 30U));
+  auto* b = allocate<unsigned>(kCount);
+  time(a, kCount, [&] {
+    for (int run = 1; run < kCount; run *= 2, std::swap(a, b)) mergeRuns<<<kCount / 256, 256>>>(a, b, run);
+  });
+}
+
+void sparseByDense() {
+  constexpr int kRows = 1 << 18;
+  std::vector<int> starts = randomValues<int>(kRows + 1, 24);
+  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0);
+  const int* columns = upload(randomValues<int>(starts.back(), kRows));
+  const float* values = upload(randomValues<float>(starts.back(), 10));
+  const int* rowStarts = upload(starts);
+  const float* x = upload(randomValues<float>(kRows * 32, 10));
+  auto* y = allocate<float>(kRows * 32);
+  time(y, kRows * 32, [&] {
+    for (int round = 0; round < 50; ++round)
+      multiplyDense<<<kRows / 8, dim3(32, 8)>>>(rowStarts, columns, values, x, y);
+  });
+}
+
 }  // namespace
 
 int main(int count, char** words) {
@@ -137,5 +221,8 @@ int main(int count, char** words) {
   if (name == "stencil") stencil();
   if (name == "sort") sort();
   if (name == "sparse") sparse();
+  if (name == "cube-stencil") cubeStencil();
+  if (name == "merge-sort") mergeSort();
+  if (name == "sparse-by-dense") sparseByDense();
   cudaDeviceReset();
 }

@@ -35,4 +35,4 @@ compare() {
 echo "| Workload | Alone | memlane | memcheck | Against memcheck |"
 echo "|---|---|---|---|---|"
 if [[ -f $reference ]]; then compare "$reference" compute calls copies; fi
-compare "$here/kernel_checks.cu" stencil sort sparse
+compare "$here/kernel_checks.cu" stencil sort sparse cube-stencil merge-sort sparse-by-dense

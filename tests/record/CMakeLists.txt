@@ -59,4 +59,6 @@ target_compile_definitions(recorded_program_test PRIVATE PROGRAMS="${CMAKE_CURRE
 
 add_test(NAME Gpu.RecordingDisturbsNothing COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/undisturbed.sh $<TARGET_FILE:memlane>)
 add_test(NAME Gpu.WiderInterfacesAreChecked COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/interfaces.sh $<TARGET_FILE:memlane>)
-set_tests_properties(Gpu.RecordingDisturbsNothing Gpu.WiderInterfacesAreChecked PROPERTIES LABELS record SKIP_RETURN_CODE 77)
+add_test(NAME Gpu.KernelChecksDisturbNothing COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/checked_kernels.sh $<TARGET_FILE:memlane>)
+set_tests_properties(Gpu.KernelChecksDisturbNothing Gpu.RecordingDisturbsNothing Gpu.WiderInterfacesAreChecked
+  PROPERTIES LABELS record SKIP_RETURN_CODE 77)

@@ -4,7 +4,7 @@ find_path(CUPTI_INCLUDE_DIR cupti_callbacks.h REQUIRED
 # Only the toolkit's headers are used: the driver and CUPTI are found when a program runs.
 add_library(memlane_cupti MODULE
   arrays.cpp graphs.cpp library_hooks.cpp owners.cpp routines.cpp
-  callbacks.cpp driver.cpp driver_calls.cpp gpu_device.cpp injection.cpp kernels.cpp libraries.cpp
+  callbacks.cpp device_reader.cpp driver.cpp driver_calls.cpp gpu_device.cpp injection.cpp kernels.cpp libraries.cpp
   checks/context_gpu.cpp checks/driver_launch.cpp checks/functions.cpp checks/kernel_checks.cpp checks/twin.cpp
   runtime_calls.cpp symbols.cpp ${PROJECT_SOURCE_DIR}/core/emulator/runtime/errors.cpp)
 set_target_properties(memlane_cupti PROPERTIES OUTPUT_NAME memlane-cupti CXX_VISIBILITY_PRESET hidden)

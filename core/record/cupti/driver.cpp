@@ -18,15 +18,15 @@ bool Driver::load() {
          find(deviceName, "cuDeviceGetName") && find(deviceMemory, "cuDeviceTotalMem_v2") &&
          find(blockAt, "cuMemGetAddressRange_v2") && find(createStream, "cuStreamCreate") &&
          find(queryStream, "cuStreamQuery") && find(waitForStream, "cuStreamSynchronize") &&
-         find(isCapturing, "cuStreamIsCapturing") && find(download, "cuMemcpyDtoHAsync_v2") &&
-         find(graphNodes, "cuGraphGetNodes") && find(graphEdges, "cuGraphGetEdges_v2") &&
-         find(nodeType, "cuGraphNodeGetType") && find(kernelNode, "cuGraphKernelNodeGetParams_v2") &&
-         find(copyNode, "cuGraphMemcpyNodeGetParams") && find(fillNode, "cuGraphMemsetNodeGetParams") &&
-         find(allocationNode, "cuGraphMemAllocNodeGetParams") && find(releaseNode, "cuGraphMemFreeNodeGetParams") &&
-         find(recordNode, "cuGraphEventRecordNodeGetEvent") && find(waitNode, "cuGraphEventWaitNodeGetEvent") &&
-         find(childGraph, "cuGraphChildGraphNodeGetGraph") && find(functionName, "cuFuncGetName") &&
-         find(kernelName, "cuKernelGetName") && find(functionParameter, "cuFuncGetParamInfo") &&
-         find(kernelParameter, "cuKernelGetParamInfo");
+         find(isCapturing, "cuStreamIsCapturing") && find(allocatePinned, "cuMemHostAlloc") &&
+         find(download, "cuMemcpyDtoHAsync_v2") && find(graphNodes, "cuGraphGetNodes") &&
+         find(graphEdges, "cuGraphGetEdges_v2") && find(nodeType, "cuGraphNodeGetType") &&
+         find(kernelNode, "cuGraphKernelNodeGetParams_v2") && find(copyNode, "cuGraphMemcpyNodeGetParams") &&
+         find(fillNode, "cuGraphMemsetNodeGetParams") && find(allocationNode, "cuGraphMemAllocNodeGetParams") &&
+         find(releaseNode, "cuGraphMemFreeNodeGetParams") && find(recordNode, "cuGraphEventRecordNodeGetEvent") &&
+         find(waitNode, "cuGraphEventWaitNodeGetEvent") && find(childGraph, "cuGraphChildGraphNodeGetGraph") &&
+         find(functionName, "cuFuncGetName") && find(kernelName, "cuKernelGetName") &&
+         find(functionParameter, "cuFuncGetParamInfo") && find(kernelParameter, "cuKernelGetParamInfo");
 }
 
 }  // namespace memlane::record::cupti

@@ -23,6 +23,7 @@ struct Driver {
   CUresult (*queryStream)(CUstream);
   CUresult (*waitForStream)(CUstream);
   CUresult (*isCapturing)(CUstream, CUstreamCaptureStatus*);
+  CUresult (*allocatePinned)(void**, std::size_t, unsigned);
   CUresult (*download)(void*, CUdeviceptr, std::size_t, CUstream);
   CUresult (*graphNodes)(CUgraph, CUgraphNode*, std::size_t*);
   CUresult (*graphEdges)(CUgraph, CUgraphNode*, CUgraphNode*, CUgraphEdgeData*, std::size_t*);

@@ -3,7 +3,6 @@
 
 #include <array>
 
-#include "core/record/cupti/arrays.h"
 #include "core/record/cupti/checks/kernel_checks.h"
 #include "core/record/cupti/driver.h"
 
@@ -36,11 +35,12 @@ Stream Stream::from(CUstream handle, CUcontext context, bool perThread) {
 
 bool GpuDevice::read(Address address, std::span<std::uint8_t> bytes) {
   const std::scoped_lock lock(mutex_);
-  if (Arrays::holds(address) || !isIdle()) return false;
-  CUstream& stream = readingStreams_[currentContext()];
-  if (stream == nullptr && driver.createStream(&stream, CU_STREAM_NON_BLOCKING) != CUDA_SUCCESS) return false;
-  return driver.download(bytes.data(), address, bytes.size(), stream) == CUDA_SUCCESS &&
-         driver.waitForStream(stream) == CUDA_SUCCESS;
+  return isIdle() && readers_[currentContext()].read(address, bytes);
+}
+
+void GpuDevice::expectReads(std::span<const Range> ranges) {
+  const std::scoped_lock lock(mutex_);
+  readers_[currentContext()].prefetch(isIdle() ? ranges : std::span<const Range>());
 }
 
 void GpuDevice::unwritten(Range range, const std::function<void(Range)>& visit) {
@@ -92,7 +92,7 @@ void GpuDevice::destroyingStream(const Stream& stream) {
 void GpuDevice::waitedForDevice(CUcontext context, bool isReset) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(busy_, [&](const auto& entry) { return isReset || entry.first.first == context; });
-  if (isReset) readingStreams_.clear();
+  if (isReset) readers_.clear();
 }
 
 void GpuDevice::endedCapture() {

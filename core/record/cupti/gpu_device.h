@@ -8,7 +8,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/record/address.h"
+#include "core/record/cupti/device_reader.h"
 #include "core/record/gpu.h"
 
 namespace memlane::record::cupti {
@@ -34,6 +34,7 @@ class GpuDevice : public Device {
   explicit GpuDevice(KernelChecks& checks) : checks_(&checks) {}
 
   bool read(Address address, std::span<std::uint8_t> bytes) override;
+  void expectReads(std::span<const Range> ranges) override;
   void unwritten(Range range, const std::function<void(Range)>& visit) override;
 
   /// Attaches it to the recorder once there is a context.
@@ -72,7 +73,7 @@ class GpuDevice : public Device {
   /// Streams that may have work left. One that can no longer be asked has no id.
   std::map<std::pair<CUcontext, std::optional<trace::StreamId>>, CUstream> busy_;
   std::vector<trace::CallId> awaited_;  ///< their bytes are wanted, and their work was not done when they returned
-  std::map<CUcontext, CUstream> readingStreams_;
+  std::map<CUcontext, DeviceReader> readers_;
   std::chrono::nanoseconds patience_ = std::chrono::milliseconds(200);  ///< left for the whole run
 };
 

@@ -99,6 +99,11 @@ CUresult cuStreamIsCapturing(CUstream /*stream*/, CUstreamCaptureStatus* status)
   return answer(status, driver.capturing ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE);
 }
 
+CUresult cuMemHostAlloc(void** memory, std::size_t size, unsigned /*flags*/) {
+  *memory = std::malloc(size);
+  return disturb(driver.capturing);
+}
+
 CUresult cuMemcpyDtoHAsync(void* destination, CUdeviceptr source, std::size_t size, CUstream /*stream*/) {
   std::memcpy(destination, reinterpret_cast<const void*>(source), size);
   return disturb(driver.capturing || driver.busy);

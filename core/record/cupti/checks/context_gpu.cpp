@@ -55,7 +55,7 @@ std::optional<Range> ContextGpu::grow(std::uint64_t size) {
 
 gpu_checks::FaultLog* ContextGpu::createLog() {
   void* memory = nullptr;
-  if (api.cuMemHostAlloc(&memory, sizeof(gpu_checks::FaultLog), CU_MEMHOSTALLOC_DEVICEMAP) != CUDA_SUCCESS)
+  if (driver.allocatePinned(&memory, sizeof(gpu_checks::FaultLog), CU_MEMHOSTALLOC_DEVICEMAP) != CUDA_SUCCESS)
     return nullptr;
   return new (memory) gpu_checks::FaultLog;
 }
