@@ -25,7 +25,7 @@ struct Argument {
   auto operator<=>(const Argument&) const = default;
 };
 
-/// A load, store or atomic.
+/// A load, store or atomic, or a place where the kernel gives up.
 struct Site {
   Use use = Use::Read;
   std::uint32_t size = 0;
@@ -33,6 +33,7 @@ struct Site {
   std::uint32_t place = 0;
   std::uint32_t root = 0;  ///< shared by the sites whose addresses derive from the same pointers
   Variable constant;       ///< the __constant__ variable that it indexes, if any
+  std::string condition;   ///< of an assertion
 };
 
 /// Where an instruction is in the source, and then the calls that it was inlined at.

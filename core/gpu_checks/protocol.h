@@ -105,7 +105,18 @@ struct Touch {
   std::uint32_t epoch : 10;  ///< one more than the barriers that the thread has passed
 };
 
-enum class FaultKind : std::uint8_t { OutOfBounds, Misaligned, Freed, NoBlock, Padding, Unwritten, Race };
+/// Those up to Trap may end the kernel.
+enum class FaultKind : std::uint8_t {
+  OutOfBounds,
+  Misaligned,
+  Freed,
+  NoBlock,
+  Assertion,
+  Trap,
+  Padding,
+  Unwritten,
+  Race
+};
 enum class Space : std::uint8_t { Global, Shared, Constant, Generic };
 
 /// A kernel writes one to the host's memory for each thread that is the earliest so far to make a mistake, so that it

@@ -65,16 +65,19 @@ struct ApplyResult {
   }
 
   void operator()(const trace::Allocate& allocate) const {
-    const CudaBlock block = allocatedBlock(allocate, result);
+    CudaBlock block = allocatedBlock(allocate, result);
+    block.since = session.lastCall;
     session.blocks.add(block);
     if (session.executable.reportsAccesses && block.range.address != 0) watchEnd(block);
     if (session.holders.size() < kMostHolders) session.holders.insert(allocate.holder);
   }
   void operator()(const trace::Free& free) const {
-    if (const CudaBlock* block = session.blocks.find(free.address)) watchFreed(session, *block);
-    session.recordedBlocks.forget(free.address);
-    session.blocks.remove(free.address);
     if (call.waits) session.ordering.waitForDevice();
+    session.recordedBlocks.forget(free.address);
+    const CudaBlock* block = session.blocks.find(free.address);
+    if (block == nullptr || block->since >= call.id) return;  // another thread has been given its place already
+    watchFreed(session, *block);
+    session.blocks.remove(free.address);
   }
   void operator()(const trace::Copy& copy) const {
     const CudaBlock* destination = session.blocks.find(call.footprint[0].region.address);
@@ -123,6 +126,12 @@ void forEachCopyOf(Range range, const Download& download, const Visit& visit) {
 }
 
 }  // namespace
+
+void applyStart(Session& session, const OpenCall& call) {
+  const auto* order = std::get_if<trace::Order>(&call.action);
+  if (order == nullptr || order->kind != trace::Order::Kind::HostFunction) return;
+  session.ordering.apply(call.id, call.stream, *order);
+}
 
 void applyResult(Session& session, const OpenCall& call, const trace::Result& result) {
   std::visit(ApplyResult{session, call, result}, call.action);

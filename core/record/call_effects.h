@@ -14,6 +14,8 @@ struct Download {
   Region source;
 };
 
+/// A host function can run before the call that queues it has returned.
+void applyStart(Session& session, const OpenCall& call);
 /// The call has succeeded. Needs the Lock.
 void applyResult(Session& session, const OpenCall& call, const trace::Result& result);
 /// The call's work is done. Needs the Lock.

@@ -96,6 +96,7 @@ trace::CallId beginCall(std::string_view name, const trace::Action& given, trace
     call.captured = deservesCapture(session, *call.site, call.footprint);
     if (call.captured) capture.emplace(session, session.budget);
     id = call.id = writeStep(session, {name, action, stream}, call.site, call.footprint, capture ? &*capture : nullptr);
+    applyStart(session, call);
     session.openCalls.emplace(id, std::move(call));
     if (capture) capture->send(id, trace::Phase::Before);
   }

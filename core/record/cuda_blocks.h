@@ -15,6 +15,7 @@ struct CudaBlock {
   Range range;
   MemoryKind kind = MemoryKind::Device;
   bool isSymbol = false;
+  trace::CallId since = 0;  ///< the last call to have started when it was allocated
 
   /// Host and device can both use it, and so race for it.
   [[nodiscard]] bool shared() const { return kind >= MemoryKind::Pinned && kind <= MemoryKind::Managed; }

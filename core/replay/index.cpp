@@ -84,6 +84,10 @@ class History::Index::Builder {
   }
 
   void add(trace::Result result) {
+    if (const StepIndex at = result.address != 0 ? index_.steps.find(result.call) : kNoStep;
+        at != kNoStep && at + 1 < nextStep()) {
+      returnedAfter_[at] = nextStep() - 1;
+    }
     if (Step* step = find(std::exchange(result.call, 0))) step->result = std::move(result);
   }
   void add(trace::KernelEffects effects) {
@@ -106,6 +110,9 @@ class History::Index::Builder {
       if (at == nextStep()) break;
 
       followBlocks(index_.steps[at], at, after(at));
+      for (; !postponed_.empty() && postponed_.begin()->first == at; postponed_.erase(postponed_.begin())) {
+        followBlocks(index_.steps[postponed_.begin()->second], postponed_.begin()->second, after(at));
+      }
       addWrites(at);
     }
     for (auto& [step, annotation] : annotations_) {
@@ -167,12 +174,22 @@ class History::Index::Builder {
     const Region rows{result.address, request.width, request.height, request.depth, pitch, pitch * request.height};
     const Range range{result.address, Region{0, pitch, request.height, request.depth}.byteCount()};
     if (!canExist(range)) return;
+    // While the call was under way, another thread may have freed the block whose place it was given.
+    if (const auto returned = returnedAfter_.extract(at); returned && overlapsLiveBlock(range)) {
+      postponed_.emplace(returned.mapped(), at);
+      return;
+    }
     // A library may have freed an earlier block here unseen.
     for (auto stale = live_.lower_bound(range.address); stale != live_.end() && range.contains(stale->first);) {
       stale = close(stale, kNoStep, when);
     }
     live_[range.address] = index_.allocations.size();
     addAllocation({request.kind, range, request.pitched ? std::optional(rows) : std::nullopt, at, kNoStep, when});
+  }
+
+  [[nodiscard]] bool overlapsLiveBlock(Range range) const {
+    const auto beyond = live_.lower_bound(range.end());
+    return beyond != live_.begin() && index_.allocations[std::prev(beyond)->second].range.overlaps(range);
   }
 
   using LiveBlocks = std::map<Address, std::size_t>;
@@ -211,6 +228,8 @@ class History::Index::Builder {
   std::vector<trace::Snapshot> snapshots_;
   std::set<std::string> remarks_;
   LiveBlocks live_;
+  std::map<StepIndex, StepIndex> returnedAfter_;   ///< for allocations during which other threads started calls
+  std::multimap<StepIndex, StepIndex> postponed_;  ///< the reverse, for those whose block is yet to be opened
 };
 
 void History::Index::build() {

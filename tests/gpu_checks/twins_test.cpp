@@ -117,6 +117,14 @@ TEST_F(Twins, FaultsThatEndAKernelAreKept) {
   EXPECT_FALSE(run("storeAt", 1, 1, {values, 1U << 28U}).effects);
 }
 
+TEST_F(Twins, AFailedAssertionIsQuoted) {
+  expectSilent(run("insist", 2, 32, {64}));
+  const trace::KernelFault fault = onlyFault(run("insist", 2, 32, {40}), Kind::Assertion);
+  EXPECT_EQ(fault.variable, "globalId() < limit");
+  EXPECT_EQ(fault.thread.thread.x, 8U);
+  onlyFault(run("trapAlways", 1, 1, {}), Kind::Trap);
+}
+
 TEST_F(Twins, AUsedValueThatWasNeverWrittenNamesItsLoad) {
   const Address in = partly(40);
   const Address out = allocate(256);

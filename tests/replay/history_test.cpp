@@ -14,6 +14,22 @@ using ::testing::ElementsAre;
 constexpr Address kDevice = 0x7000'0000'0000;
 constexpr Address kHost = 0x1000'0000;
 
+TEST(History, ABlockMayTakeThePlaceOfOneThatAnotherThreadFreesMeanwhile) {
+  TraceScript script;
+  script.allocate({kDevice, 64});
+  script.add(trace::Call{.id = 2, .name = "cudaMalloc", .stack = 1, .action = trace::Allocate{.width = 256}});
+  script.add(
+      trace::Call{.id = 3, .name = "cudaFree", .stack = 1, .thread = 1, .action = trace::Free{.address = kDevice}});
+  script.add(trace::Result{.call = 2, .address = kDevice});
+  script.add(trace::Result{.call = 3});
+  const History history = script.finish();
+  EXPECT_EQ(history.allocationAt(kDevice, before(2))->range.size, 64U);
+  const Allocation* block = history.allocationAt(kDevice, after(2));
+  ASSERT_NE(block, nullptr);
+  EXPECT_EQ(block->range.size, 256U);
+  EXPECT_EQ(block->freed, kNoStep);
+}
+
 TEST(History, FindsTheBlockAtAnAddressAtAnyStep) {
   std::mt19937 random(3);
   TraceScript script;

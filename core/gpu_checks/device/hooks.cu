@@ -13,6 +13,11 @@ MEMLANE_HOOK void memlaneStart(Thread* thread, const Launch* launch, U32 announc
   }
 }
 
+/// Before a failed assertion or a trap.
+MEMLANE_HOOK void memlaneGiveUp(const Thread* thread, U32 site, U32 kind) {
+  report(thread, {0, static_cast<std::uint16_t>(site), static_cast<FaultKind>(kind)});
+}
+
 static __device__ __noinline__ void convict(const Thread* thread, U64 bits) {
   const auto load = bitsAs<Suspect>(bits);
   if (load.isShared != 0) return reportShared(thread, load.site, load.address);

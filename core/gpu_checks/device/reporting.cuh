@@ -84,7 +84,7 @@ __device__ inline void tallyUp(const Launch& launch, Fault& fault, U32 count) {
     appendToLog(launch, fault);
     atomicMax(reinterpret_cast<U64*>(&tally.logged), serial);
   }
-  if (fault.kind <= FaultKind::NoBlock) awaitLog(tally, serial);
+  if (fault.kind <= FaultKind::Trap) awaitLog(tally, serial);
 }
 
 static __device__ __noinline__ void report(const Thread* thread, Fault fault) {

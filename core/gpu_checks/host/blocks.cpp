@@ -36,7 +36,7 @@ bool join(Rows& last, const Rows& next) {
 /// Footprints are exact in blocks that a picture can show in detail, as far as there is room.
 void planFootprints(Table& table) {
   constexpr std::uint64_t kMostWords = 2 * kMiB;
-  constexpr unsigned kCoarseBitsLog = 16;
+  constexpr unsigned kCoarseBitsLog = 19;
   for (unsigned exactLog = 22;; --exactLog) {
     table.footprintWords = 0;
     for (Block& row : table.rows) {

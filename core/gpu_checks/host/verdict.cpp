@@ -13,6 +13,7 @@ using Kind = trace::KernelFault::Kind;
 using layout::Range;
 
 constexpr std::size_t kMostFaults = 256;
+constexpr std::uint32_t kWarpSize = 32;
 /// Shared and constant memory have offsets for addresses. This keeps them apart from null and from real ones.
 constexpr Address kVariableBase = 0x5000'0000;
 constexpr Address kVariableSpacing = 0x10'0000;
@@ -23,8 +24,8 @@ trace::Access accessOf(Use use) {
 }
 
 Kind kindOf(FaultKind kind) {
-  constexpr Kind kKinds[] = {Kind::OutOfBounds, Kind::Misaligned, Kind::Freed,     Kind::NoBlock,
-                             Kind::Padding,     Kind::Unwritten,  Kind::SharedRace};
+  constexpr Kind kKinds[] = {Kind::OutOfBounds, Kind::Misaligned, Kind::Freed,     Kind::NoBlock,   Kind::Assertion,
+                             Kind::Trap,        Kind::Padding,    Kind::Unwritten, Kind::SharedRace};
   return kKinds[static_cast<std::size_t>(kind)];
 }
 
@@ -66,6 +67,7 @@ class Judge {
     } else {
       placeInVariable(fault, raw.fault);
     }
+    if (fault.kind == FaultKind::Assertion) raw.fault.variable = site.condition;
     if (fault.kind == FaultKind::Race) addRival(fault, raw);
     return raw;
   }
@@ -162,7 +164,9 @@ bool followsFromRace(const Fault& fault, std::span<const Fault> all) {
 std::vector<trace::RawKernelFault> confirmFaults(std::vector<Fault> logged, const Evidence& evidence) {
   const Judge judge(evidence);
   std::erase_if(logged, [&](const Fault& fault) { return !judge.isSound(fault); });
-  std::ranges::sort(logged, {}, [](const Fault& fault) { return std::tuple(fault.block, fault.thread, fault.site); });
+  std::ranges::sort(logged, {}, [](const Fault& fault) {
+    return std::tuple(fault.block, fault.thread / kWarpSize, fault.site, fault.thread);
+  });
   std::vector<trace::RawKernelFault> confirmed;
   std::map<std::tuple<std::uint32_t, Address, Kind, trace::Access>, std::size_t> indices;
   std::set<std::uint32_t> tallies;

@@ -1,6 +1,7 @@
 #include "core/gpu_checks/instrument/accesses.h"
 
 #include <bit>
+#include <ranges>
 
 #include "core/ptx/declaration.h"
 
@@ -80,6 +81,23 @@ Barrier barrierOf(const Instruction& instruction) {
 
 const ptx::Declaration* calleeOf(const Instruction& instruction) {
   return instruction.is("call") && !instruction.at(1).empty() ? instruction.at(1)[0].symbol : nullptr;
+}
+
+bool isFailedAssertion(const Instruction& instruction) {
+  return calleeOf(instruction) != nullptr && calleeOf(instruction)->name == "__assertfail" &&
+         !instruction.at(2).empty();
+}
+
+std::string conditionOf(std::span<const Instruction> code) {
+  const Operand* wanted = code.back().at(2).data();
+  for (const Instruction& earlier : code | std::views::reverse) {
+    const bool setsIt = isAny(earlier, {"st", "mov", "cvta"}) && earlier.operands.size() >= 2 &&
+                        earlier.operands[0].kind == wanted->kind && earlier.operands[0].index == wanted->index;
+    if (setsIt) wanted = &earlier.operands[1];
+  }
+  if (wanted->symbol == nullptr) return "on this line";
+  const std::vector<std::uint8_t> text = ptx::initialValue(*wanted->symbol).bytes;
+  return {text.begin(), std::ranges::find(text, 0)};
 }
 
 }  // namespace memlane::gpu_checks

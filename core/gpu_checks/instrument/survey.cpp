@@ -26,7 +26,7 @@ std::pair<const ptx::Location*, bool> outermostOwn(const ptx::Function& function
 
 Survey::Survey(const Declaration& kernel) {
   visit(kernel);
-  if (accesses_ > Access::kMostSites) description_.refusal = "it is too long";
+  if (sites_ > Access::kMostSites) description_.refusal = "it is too long";
   // All arrays of unstated size are the same one.
   const auto dynamic = std::ranges::stable_partition(shared_, std::not_fn(isDynamic));
   if (!dynamic.empty()) shared_.erase(dynamic.begin() + 1, dynamic.end());
@@ -46,7 +46,7 @@ void Survey::visit(const Declaration& function) {
 void Survey::inspect(const ptx::Instruction& instruction, const Declaration& function) {
   for (const ptx::Operand& operand : instruction.operands) inspectOperand(operand, function);
   if (const auto access = asMemoryInstruction(instruction)) {
-    ++accesses_;
+    ++sites_;
     const bool mayPoll = instruction.is("atom") || (access->synchronizes && access->use == Use::Read);
     description_.mayWaitForOtherBlocks |= mayPoll && access->space != Space::Shared;
   } else if (instruction.is("call")) {
@@ -54,8 +54,9 @@ void Survey::inspect(const ptx::Instruction& instruction, const Declaration& fun
   } else if (touchesMemoryUnseen(instruction)) {
     description_.unseen = "it uses the instruction " + std::string(instruction.mnemonic->opcode);
   }
+  if (instruction.is("trap") || isFailedAssertion(instruction)) ++sites_;
   if (instruction.is("alloca")) description_.refusal = "it allocates on its stack";
-  if (instruction.is("mapa") || instruction.mnemonic->text.find("cluster") != std::string_view::npos) {
+  if (instruction.is("mapa") || instruction.mnemonic->text.find("shared::cluster") != std::string_view::npos) {
     description_.refusal = "it uses clusters";
   }
   followsRaces_ &= &function == &kernel() || barrierOf(instruction) != Barrier::Whole;
@@ -78,8 +79,6 @@ void Survey::inspectCall(const Declaration* callee) {
 }
 
 void Survey::inspectOperand(const ptx::Operand& operand, const Declaration& function) {
-  if (operand.special != nullptr && operand.name.find("cluster") != std::string_view::npos)
-    description_.refusal = "it uses clusters";
   if (operand.name.ends_with("_smem_size")) description_.refusal = "it asks for the size of its shared memory";
   const Declaration* variable = operand.symbol;
   if (variable == nullptr || variable->isCode()) return;
@@ -115,6 +114,11 @@ std::optional<std::uint32_t> Survey::addPointer(const std::vector<Argument>& arg
   if (arguments.empty() || index == Launch::kMostPointers) return std::nullopt;
   if (index == pointers.size()) pointers.push_back(arguments);
   return index;
+}
+
+std::uint32_t Survey::addSite(const ptx::Function& function, ptx::LocationId location, std::string condition) {
+  description_.sites.push_back({.place = placeOf(function, location), .condition = std::move(condition)});
+  return description_.sites.size() - 1;
 }
 
 Access Survey::addSite(const ptx::Function& function, ptx::LocationId location, const MemoryInstruction& access,

@@ -30,6 +30,9 @@ class Survey {
   Access addSite(const ptx::Function& function, ptx::LocationId location, const MemoryInstruction& access,
                  std::uint32_t root, const ptx::Declaration* constant);
 
+  /// Adds one for an assertion or a trap, and returns its index.
+  std::uint32_t addSite(const ptx::Function& function, ptx::LocationId location, std::string condition);
+
  private:
   void visit(const ptx::Declaration& function);
   void inspect(const ptx::Instruction& instruction, const ptx::Declaration& function);
@@ -40,7 +43,7 @@ class Survey {
   std::vector<const ptx::Declaration*> functions_;
   std::vector<const ptx::Declaration*> callers_;  ///< of the function that is being visited
   std::vector<const ptx::Declaration*> shared_;
-  std::size_t accesses_ = 0;
+  std::size_t sites_ = 0;
   bool followsRaces_ = true;
   Description description_;
   std::map<std::pair<const ptx::Function*, ptx::LocationId>, std::uint32_t> places_;

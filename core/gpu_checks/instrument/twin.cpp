@@ -131,6 +131,7 @@ class BodyWriter {
       const Instruction& instruction = written[index];
       const std::string skip = code_.newLabel();
       if (!instruction.guard.empty()) code_.add("{} bra {};", opposite(instruction.guard), skip);
+      if (index == 0) noteGivingUp(written);
       rewrite(written, index);
       for (upkeep = std::find_if(upkeep, block.code.end(), isWritten) + 1;
            upkeep != block.code.end() && !isWritten(*upkeep); ++upkeep) {
@@ -140,6 +141,18 @@ class BodyWriter {
       const char* first = instruction.guard.empty() ? instruction.text.data() : instruction.guard.data();
       edits_.push_back({{first, instruction.text.end()}, code_.take()});
     }
+  }
+
+  /// At the start of its block, since nothing may come between a call and the stores of its arguments.
+  void noteGivingUp(std::span<const Instruction> block) {
+    const auto end =
+        std::ranges::find_if(block, [](const Instruction& each) { return each.is("trap") || isFailedAssertion(each); });
+    if (end == block.end()) return;
+    const bool traps = end->is("trap");
+    const std::uint32_t site =
+        survey_.addSite(original_, end->location, traps ? "" : conditionOf({block.begin(), end + 1}));
+    code_.call("memlaneGiveUp", {kThread, number(site),
+                                 number(static_cast<std::uint32_t>(traps ? FaultKind::Trap : FaultKind::Assertion))});
   }
 
   static std::string opposite(std::string_view guard) {

@@ -164,7 +164,9 @@ std::optional<trace::KernelFault> inferFault(const Inquiry& inquiry, const std::
     const Block* home = inquiry.moment().blockAt(pointer.location);
     const auto isPassed = [&](const Argument& argument) { return home->range.contains(argument.value); };
     if (!isInDeviceReach(inquiry, pointer)) continue;
-    if (home->allocation->symbol || std::ranges::any_of(arguments, isPassed)) pointers.push_back(pointer.value);
+    // A variable that is null may well be another kernel's.
+    if ((home->allocation->symbol && pointer.value != 0) || std::ranges::any_of(arguments, isPassed))
+      pointers.push_back(pointer.value);
   }
   const auto worst =
       std::ranges::max_element(pointers, {}, [&](Address each) { return suspicion(inquiry, each).first; });

@@ -141,16 +141,15 @@ std::unique_ptr<KernelChecks::Diverted> KernelChecks::divert(trace::CallId id, c
            " was checked only for its pointer arguments, because of how it was launched.");
     return nullptr;
   }
-  const bool wantsEffects = wantsBytesAfter(id);
-  if (wantsEffects) collect();
+  const bool isCaptured = wantsBytesAfter(id);
+  if (isCaptured) collect();
   const BesideCaptures beside;
   Context& context = contextOfThread();
-  const Twin& twin =
-      context.twins.try_emplace({call->kernel(), launch.kernel}, call->kernel(), data.symbolName, context.gpu)
-          .first->second;
+  Twin& twin = context.twins.try_emplace({call->kernel(), launch.kernel}, call->kernel(), data.symbolName, context.gpu)
+                   .first->second;
   const auto plan = choosePlan(twin, launch, *call, data.symbolName);
   if (!plan) return nullptr;
-  auto checked = context.checker.prepare(twin.description(), launch, *plan, wantsEffects);
+  auto checked = context.checker.prepare(twin.description(), launch, *plan, isCaptured && twin.deservesRanges(launch));
   if (!checked || !checked->table->followsAll)
     remark("The GPU had too little memory to spare for all the checks inside kernels.");
   if (!checked || !context.gpu.precede(stream.handle)) return nullptr;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "core/record/cupti/checks/twin.h"
 
+#include <bit>
+
 #include "core/record/cupti/driver.h"
 #include "core/trace/codec.h"
 #include "core/trace/dimensions.h"
@@ -41,6 +43,7 @@ Twin::Twin(const void* kernel, const std::string& symbol, ContextGpu& gpu) {
   if (api.cuFuncGetModule(&module, original_) == CUDA_SUCCESS) description_ = readDescription(module, symbol, gpu);
   CUfunction marking = nullptr;
   if (description_ == nullptr || !description_->refusal.empty() ||
+      attributeOf(original_, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH) != 0 ||
       api.cuModuleGetFunction(&marking, module, gpu_checks::kMarkingKernel) != CUDA_SUCCESS ||
       api.cuModuleGetFunction(&twin_, module, (symbol + std::string(gpu_checks::kTwinSuffix)).c_str()) !=
           CUDA_SUCCESS) {
@@ -75,6 +78,11 @@ std::optional<gpu_checks::SharedPlan> Twin::plan(const trace::Launch& launch, bo
     if (shared.bytes <= mostTwinShared_ && (!mustRunAtOnce || runsAtOnce(twin_, launch, shared.bytes))) return shared;
   }
   return std::nullopt;
+}
+
+bool Twin::deservesRanges(const trace::Launch& launch) {
+  constexpr std::uint64_t kMostThreads = 1U << 19U;
+  return volume(launch.grid) <= kMostThreads / volume(launch.block) || std::has_single_bit(++largeLaunches_);
 }
 
 bool Twin::runsAtOnce(CUfunction function, const trace::Launch& launch, std::uint64_t sharedBytes) const {

@@ -22,6 +22,10 @@ class Twin {
   /// None if the twin does not fit.
   [[nodiscard]] std::optional<gpu_checks::SharedPlan> plan(const trace::Launch& launch, bool cooperative) const;
 
+  /// Asked for each launch whose bytes are recorded. The ranges of a large one cost more than its checks, and no
+  /// picture shows them in detail, so they are taken less and less often.
+  bool deservesRanges(const trace::Launch& launch);
+
  private:
   [[nodiscard]] bool runsAtOnce(CUfunction function, const trace::Launch& launch, std::uint64_t sharedBytes) const;
 
@@ -32,6 +36,7 @@ class Twin {
   std::uint64_t mostTwinThreads_ = 0;
   std::uint64_t mostTwinShared_ = 0;
   std::uint64_t multiprocessors_ = 0;
+  std::uint64_t largeLaunches_ = 0;
 };
 
 }  // namespace memlane::record::cupti
