@@ -17,7 +17,7 @@ constexpr double kWidestText = 170;
 
 Address wordOf(const trace::Bytes& bytes) {
   Address value = 0;
-  std::memcpy(&value, bytes.data(), std::min(bytes.size(), sizeof value));
+  if (!bytes.empty()) std::memcpy(&value, bytes.data(), std::min(bytes.size(), sizeof value));
   return value;
 }
 

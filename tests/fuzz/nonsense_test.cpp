@@ -99,6 +99,14 @@ TEST_F(Nonsense, BlocksOfTheKindsThatOnlyVariablesAre) {
   EXPECT_THAT(report(), kIsReported);
 }
 
+TEST_F(Nonsense, AnEmptyArgumentAndAFaultHalfOfAllAddressesAway) {
+  parts.records.emplace_back(
+      Call{.id = 999, .action = Launch{.grid = {1, 1, 1}, .block = {1, 1, 1}, .arguments = {{}}}});
+  parts.records.emplace_back(Result{999});
+  parts.records.emplace_back(KernelFault{.call = 999, .range = {(Address{1} << 63) + 0x1000, 4}, .block = {0x1000, 8}});
+  EXPECT_THAT(report(), kKeepsItsFinding);
+}
+
 TEST_F(Nonsense, IdsOfNothing) {
   changeEach<Launch>([](Launch& launch) { launch.kernel = 999; });
   changeEach<Snapshot>([](Snapshot& snapshot) { snapshot.chunk += 999; });

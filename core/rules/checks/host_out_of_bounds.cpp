@@ -49,10 +49,11 @@ Verdict onStep(const Inquiry& inquiry) {
   const Target target = inquiry.targetOnLine(access->block);
   const auto size = static_cast<std::int64_t>(std::max({inquiry.type(target.element).size, std::uint64_t{1}}));
   const auto offset = static_cast<std::int64_t>(access->range.address - access->block);
-  Claim claim(inquiry,
-              fmt::format("the host {} {}[{}], but {} has {}", verb(access->access), target.name,
-                          (offset < 0 ? offset - size + 1 : offset) / size, target.name, extentOf(inquiry, target)),
-              fmt::format("keep the index within {}, or make it larger", target.name));
+  Claim claim(
+      inquiry,
+      fmt::format("the host {} {}[{}], but {} has {}", verb(access->access), target.name,
+                  offset < 0 ? ((offset + 1) / size) - 1 : offset / size, target.name, extentOf(inquiry, target)),
+      fmt::format("keep the index within {}, or make it larger", target.name));
   claim.finding.wrong = {{access->range.address, access->range.size}};
   claim.concerns(inquiry, target);
   claim.addNotes(originNotes(inquiry, target));

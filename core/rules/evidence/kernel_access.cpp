@@ -192,7 +192,7 @@ std::string KernelAccess::element() const {
       fault.variable.empty() && (isArgument || stored != nullptr) ? target.address : fault.block.address;
   const auto offset = static_cast<std::int64_t>(fault.range.address - base);
   const auto size = static_cast<std::int64_t>(elementSize);
-  const std::int64_t index = (offset < 0 ? offset - size + 1 : offset) / size;
+  const std::int64_t index = offset < 0 ? ((offset + 1) / size) - 1 : offset / size;
   return hasRows ? fmt::format("element {} of {}", index, name) : fmt::format("{}[{}]", name, index);
 }
 
