@@ -14,5 +14,5 @@ trap 'rm -rf "$work"' EXIT
 for linking in -rdc=false -rdc=true; do
   "$1" run --device gpu --timeout 60 --json "$work/report.json" "$source" $linking | diff "$work/expected" -
   grep -q '"findings": \[\]' "$work/report.json"
-  if grep 'did not compile' "$work/report.json"; then exit 1; fi
+  if grep 'could not add checks' "$work/report.json"; then exit 1; fi
 done

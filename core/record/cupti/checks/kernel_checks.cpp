@@ -92,10 +92,10 @@ void KernelChecks::noteShared(Address block) {
 
 void KernelChecks::remarkOnForeignKernels() {
   const std::scoped_lock lock(mutex_);
-  if (isOn_)
-    remark(
-        "Kernels of libraries and graphs, and any that memlane did not compile, were checked only for their pointer "
-        "arguments.");
+  if (!isOn_) return;
+  remark(
+      "Kernels of libraries and graphs, and any that memlane could not add checks to, were checked only for their "
+      "pointer arguments.");
 }
 
 KernelChecks::Context& KernelChecks::contextOfThread() {
