@@ -8,6 +8,7 @@ add_custom_target(memlane_hooks DEPENDS ${hooks})
 
 memlane_library(instrument
   SOURCES instrument/access_checks.cpp instrument/accesses.cpp instrument/code.cpp instrument/hooks.cpp
+          instrument/definitions.cpp
           instrument/instrument.cpp
           instrument/roots.cpp instrument/survey.cpp instrument/taints.cpp instrument/twin.cpp
   PRIVATE memlane::ptx memlane::records fmt::fmt)

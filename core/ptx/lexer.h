@@ -53,7 +53,7 @@ class Lexer {
 
   /// The text from the start of `token`, which was taken, to the end of the last that was.
   [[nodiscard]] std::string_view since(std::string_view token) const {
-    return {token.data(), text_.data() + takenEnd_};
+    return {token.begin(), text_.begin() + takenEnd_};
   }
 
   [[noreturn]] void fail(std::string_view expected) const;

@@ -14,7 +14,7 @@ namespace memlane::testing {
 inline const std::string& withTwins(const std::string& name) {
   static std::map<std::string, std::string> texts;
   const std::string& ptx = compiledKernels(name + ".optimized");
-  if (!texts.contains(name)) texts[name] = ptx + gpu_checks::checkedTwins(ptx, contentsOf(HOOKS), false);
+  if (!texts.contains(name)) texts[name] = ptx + gpu_checks::checkedTwins(ptx, contentsOf(HOOKS));
   return texts[name];
 }
 

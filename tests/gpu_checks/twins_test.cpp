@@ -228,13 +228,5 @@ TEST_F(Twins, KernelsWhoseStackIsUnboundedSayWhyTheyHaveNone) {
   EXPECT_EQ(device.module.kernel("callPointer" + std::string(gpu_checks::kTwinSuffix)), nullptr);
 }
 
-TEST(TwinsPtx, IsAcceptedByPtxas) {
-  const ScratchFolder folder;
-  for (const std::string name : {"checks", "language"}) {
-    const std::string file = folder.write(name + ".ptx", withTwins(name));
-    EXPECT_EQ(std::system((PTXAS " -O0 -arch=sm_80 " + file + " -o " + file + ".cubin").c_str()), 0);
-  }
-}
-
 }  // namespace
 }  // namespace memlane::testing

@@ -4,6 +4,7 @@
 
 #include "core/run/build/build.h"
 #include "core/symbols/elf_file.h"
+#include "core/symbols/file_text.h"
 #include "tests/run/workspace.h"
 
 namespace memlane::run {
@@ -142,6 +143,22 @@ TEST(Sources, LinkAcrossFilesAndStopOnlyAtACallThatNeedsAGpu) {
   EXPECT_EQ(stopped.ending.outcome, Outcome::Unsupported);
   EXPECT_THAT(stopped.ending.reason, HasSubstr("cuLinkDestroy"));
   EXPECT_EQ(stopped.where(stopped.ending.location), "main.cu:12");
+}
+
+TEST(Sources, GetCheckedTwinsForAGpuThatReachIntoOtherFiles) {
+  const Workspace workspace;
+  workspace.write("say \"hi\".cu", R"(__device__ void put(float* row, int column);
+    extern "C" __global__ void fill(float* row) { __shared__ float own[8]; put(own, 1); put(row, own[1]); }
+    int main() { fill<<<1, 1>>>(nullptr); })");
+  workspace.write("put.cu", "__device__ void put(float* row, int column) { row[column] = 1; }");
+  const Cache cache;
+  const Plan plan = planSources({"say \"hi\".cu", "put.cu", "-rdc=true", "-Xfatbin=-compress=false"}, workspace.path());
+  const BuildContext context{Toolkit::require(), &cache, {trace::DeviceKind::Gpu, "sm_90"}, workspace.path()};
+  const Built built = build(plan, context);
+  EXPECT_EQ(built.warnings, "");
+  const std::string program = symbols::fileText(built.program).value();
+  EXPECT_TRUE(program.find("fill$checked1") != std::string::npos) << "the twin of put is missing";
+  build(plan, context, [](const std::string& source) { ADD_FAILURE() << source << " was compiled again"; });
 }
 
 TEST(Sources, LinkForAGpuWithTheRealRuntimeAndTheLibrariesThatTheyCall) {

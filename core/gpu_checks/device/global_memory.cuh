@@ -79,12 +79,13 @@ class Marks {
         offset_(address - firstMappedByte(begin)),
         bits_(lowBits(access.size()) << address % 32) {}
 
-  /// True if all that the access does has been done before, so that there is nothing to check or set.
+  /// True if all that the access does has been done before, so that there is nothing to check or set. A cache that is
+  /// behind only costs a closer look.
   [[nodiscard]] __device__ bool areAllSet() const {
-    U32 missing = tracking_.written != 0 ? ~__ldca(written()) : 0;
+    U32 missing = tracking_.written != 0 ? ~*written() : 0;
     if (footprints_ != 0) {
-      if (reads(access_)) missing |= ~__ldca(footprint());
-      if (writes(access_)) missing |= ~__ldca(footprint() + 1);
+      if (reads(access_)) missing |= ~*footprint();
+      if (writes(access_)) missing |= ~footprint()[1];
       if (tracking_.padded) missing = ~0U;
     }
     return (missing & bits_) == 0;
@@ -97,7 +98,7 @@ class Marks {
 
   /// A bit for each element of which no byte was ever written.
   [[nodiscard]] __device__ U32 unwrittenElements() const {
-    if (tracking_.written == 0 || (__ldca(written()) & bits_) == bits_) return 0;
+    if (tracking_.written == 0 || (*written() & bits_) == bits_) return 0;
     const U32 known = current(*written()) >> offset_ % 32;
     U32 elements = 0;
 #pragma unroll 1

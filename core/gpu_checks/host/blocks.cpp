@@ -181,7 +181,8 @@ void Blocks::visitUnwritten(Range range, const std::function<void(Range)>& visit
   Followed* block = followedAt(range.address);
   if (block == nullptr || range.size > kLargestInspected) return;
   // A block with padding is never wholly written, and a loop should not pay for that each time.
-  if (++block->inspections > 16 && !std::has_single_bit(block->inspections)) return;
+  ++block->inspections;
+  if (block->inspections > 16 && !std::has_single_bit(block->inspections)) return;
   range = range.intersection(block->range);
   const Address base = firstMappedByte(block->range.address);
   const std::uint64_t firstWord = (range.address - base) / 32;

@@ -17,9 +17,9 @@ inline std::string edited(std::string_view text, std::vector<Edit> edits) {
   std::ranges::stable_sort(edits, {},
                            [](const Edit& edit) { return std::pair(edit.replaced.data(), edit.replaced.size()); });
   std::string result;
-  const char* kept = text.data();
+  const char* kept = text.begin();
   for (const Edit& edit : edits) {
-    result.append(kept, edit.replaced.data()).append(edit.replacement);
+    result.append(kept, edit.replaced.begin()).append(edit.replacement);
     kept = edit.replaced.end();
   }
   return result.append(kept, text.end());

@@ -24,7 +24,7 @@ std::pair<const ptx::Location*, bool> outermostOwn(const ptx::Function& function
 
 }  // namespace
 
-Survey::Survey(const Declaration& kernel) {
+Survey::Survey(const Declaration& kernel, Definitions& definitions) : definitions_(&definitions) {
   visit(kernel);
   if (sites_ > Access::kMostSites) description_.refusal = "it is too long";
   // All arrays of unstated size are the same one.
@@ -50,7 +50,7 @@ void Survey::inspect(const ptx::Instruction& instruction, const Declaration& fun
     const bool mayPoll = instruction.is("atom") || (access->synchronizes && access->use == Use::Read);
     description_.mayWaitForOtherBlocks |= mayPoll && access->space != Space::Shared;
   } else if (instruction.is("call")) {
-    inspectCall(calleeOf(instruction));
+    inspectCall(instruction);
   } else if (touchesMemoryUnseen(instruction)) {
     description_.unseen = "it uses the instruction " + std::string(instruction.mnemonic->opcode);
   }
@@ -63,19 +63,25 @@ void Survey::inspect(const ptx::Instruction& instruction, const Declaration& fun
 }
 
 // The checks need stack of their own, which the driver provides only where it can tell how deep calls go.
-void Survey::inspectCall(const Declaration* callee) {
+void Survey::inspectCall(const ptx::Instruction& call) {
+  const Declaration* callee = calleeOf(call);
+  const Declaration* definition = definitionFor(call);
   if (callee == nullptr) {
     description_.refusal = "it calls a virtual function, or one through a pointer";
-  } else if (std::ranges::count(callers_, callee) > 0) {
+  } else if (std::ranges::count(callers_, definition) > 0) {
     description_.refusal = "it is recursive";
-  } else if (callee->body) {
-    if (std::ranges::count(functions_, callee) == 0) visit(*callee);
-  } else if (callee->name == "malloc" || callee->name == "free") {
-    description_.usesHeap = true;
-  } else if (callee->name != "vprintf" && callee->name != "__assertfail") {
-    description_.unseen = "it calls a function in another file";
+  } else if (definition != nullptr) {
+    if (std::ranges::count(functions_, definition) == 0) visit(*definition);
+  } else if (isSystemCall(*callee)) {
+    description_.usesHeap |= callee->name == "malloc" || callee->name == "free";
+  } else {
+    description_.unseen = "it calls a function in another file that memlane cannot add checks to";
     description_.mayWaitForOtherBlocks = true;
   }
+}
+
+const Declaration* Survey::definitionFor(const ptx::Instruction& call) const {
+  return calleeOf(call) != nullptr ? definitions_->of(*calleeOf(call)) : nullptr;
 }
 
 void Survey::inspectOperand(const ptx::Operand& operand, const Declaration& function) {
@@ -84,7 +90,7 @@ void Survey::inspectOperand(const ptx::Operand& operand, const Declaration& func
   if (variable == nullptr || variable->isCode()) return;
   const bool isShared = variable->kind == Declaration::Kind::Shared;
   // The twin would get a variable of its own, or could not name it.
-  if (function.module->find(variable->name) != variable && !(isShared && &function == &kernel())) {
+  if (function.module->find(variable->name) != variable && (!isShared || &function != &kernel())) {
     description_.refusal = "a function that it calls has a variable of its own";
   }
   if (isShared && std::ranges::count(shared_, variable) == 0) shared_.push_back(variable);

@@ -5,17 +5,19 @@
 
 #include "core/gpu_checks/description.h"
 #include "core/gpu_checks/instrument/accesses.h"
-#include "core/ptx/module.h"
+#include "core/gpu_checks/instrument/definitions.h"
 
 namespace memlane::gpu_checks {
 
 class Survey {
  public:
-  explicit Survey(const ptx::Declaration& kernel);
+  Survey(const ptx::Declaration& kernel, Definitions& definitions);
 
   [[nodiscard]] const ptx::Declaration& kernel() const { return *functions_.front(); }
-  /// The kernel, and then all the functions of its file that it may call.
+  /// The kernel, and then the functions that it may call and that get twins too.
   [[nodiscard]] const std::vector<const ptx::Declaration*>& functions() const { return functions_; }
+  /// The one among them that a call goes to, or null.
+  [[nodiscard]] const ptx::Declaration* definitionFor(const ptx::Instruction& call) const;
   /// In the order of the description's.
   [[nodiscard]] const std::vector<const ptx::Declaration*>& sharedVariables() const { return shared_; }
   /// kUnknownVariable unless it is a shared one.
@@ -36,10 +38,11 @@ class Survey {
  private:
   void visit(const ptx::Declaration& function);
   void inspect(const ptx::Instruction& instruction, const ptx::Declaration& function);
-  void inspectCall(const ptx::Declaration* callee);
+  void inspectCall(const ptx::Instruction& call);
   void inspectOperand(const ptx::Operand& operand, const ptx::Declaration& function);
   std::uint32_t placeOf(const ptx::Function& function, ptx::LocationId location);
 
+  Definitions* definitions_;
   std::vector<const ptx::Declaration*> functions_;
   std::vector<const ptx::Declaration*> callers_;  ///< of the function that is being visited
   std::vector<const ptx::Declaration*> shared_;

@@ -22,7 +22,8 @@ enum class Flow : std::uint8_t {
 Flow flowOfLogic(const Instruction& instruction) {
   const bool isPredicate = instruction.mnemonic->type().bits == 1;
   if (instruction.is("or")) return isPredicate ? Flow::Either : Flow::Drop;
-  return instruction.operands[2].isImmediate() ? Flow::Drop : Flow::Product;
+  if (!instruction.operands[2].isImmediate()) return Flow::Product;
+  return instruction.operands[2].value == 0xff ? Flow::Move : Flow::Drop;  // the former only widens a char
 }
 
 Flow flowOf(const Instruction& instruction) {

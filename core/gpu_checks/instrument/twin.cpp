@@ -1,5 +1,7 @@
 #include "core/gpu_checks/instrument/twin.h"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "core/gpu_checks/instrument/access_checks.h"
 #include "core/gpu_checks/instrument/edits.h"
 #include "core/gpu_checks/instrument/roots.h"
@@ -14,7 +16,9 @@ using ptx::Operand;
 
 std::string twinName(const Survey& survey, const Declaration& function) {
   const Declaration& kernel = survey.kernel();
-  return fmt::format("{}{}{}", function.name, kTwinSuffix, &function == &kernel ? "" : kernel.name);
+  if (&function == &kernel) return fmt::format("{}{}", kernel.name, kTwinSuffix);
+  return fmt::format("{}{}{}", kernel.name, kTwinSuffix,
+                     std::ranges::find(survey.functions(), &function) - survey.functions().begin());
 }
 
 std::vector<std::string> textsOf(const std::vector<Declaration>& parameters) {
@@ -52,6 +56,12 @@ std::string headerOf(const Survey& survey, const Declaration& function, bool rel
   return fmt::format(".func {} {}({})", returned, twinName(survey, function), fmt::join(parameters, ", "));
 }
 
+/// The description has them, and those of another file would mean nothing here.
+std::string withoutLocations(std::string body) {
+  boost::replace_all(body, "\t.loc\t", "\t//loc ");
+  return body;
+}
+
 ptx::Function withOrigins(ptx::Function function) {
   ptx::addOrigins(function);
   return function;
@@ -73,7 +83,8 @@ class BodyWriter {
   std::string write() {
     for (const ptx::BasicBlock& block : function_.blocks) rewrite(block);
     declareRegisters();
-    code_.add("bra $ml_start;\n$ml_body:\n{}\nret;\n$ml_start:", edited(*declaration_.body, std::move(edits_)));
+    code_.add("bra $ml_start;\n$ml_body:\n{}\nret;\n$ml_start:",
+              withoutLocations(edited(*declaration_.body, std::move(edits_))));
     writeStart();
     code_.add("bra $ml_body;");
     return code_.take();
@@ -168,8 +179,7 @@ class BodyWriter {
       if (memory->isStore() && ptx::addsToItself(instruction, block.first(index))) memory->use = Use::Update;
       return check(instruction, *memory);
     }
-    if (const Declaration* callee = calleeOf(instruction); callee != nullptr && callee->body)
-      return callTwin(instruction, *callee);
+    if (const Declaration* callee = survey_.definitionFor(instruction)) return callTwin(instruction, *callee);
     if (isPrinted(block, index)) {
       for (const Operand& value : instruction.at(1)) taints_.use(value, code_);
     }

@@ -27,8 +27,8 @@ std::string withoutFileNames(const std::string& ptx) {
 }
 
 /// Empty for PTX that memlane cannot read. The report then says which kernels ran unchecked.
-std::string twinsOf(const std::string& ptx, bool relocatable) try {
-  return gpu_checks::checkedTwins(ptx, symbols::fileText(installedPart(kHooks)).value_or(""), relocatable);
+std::string twinsOf(const std::string& ptx, const gpu_checks::Linking& linking) try {
+  return gpu_checks::checkedTwins(ptx, symbols::fileText(installedPart(kHooks)).value_or(""), linking);
 } catch (const ptx::ParseError&) {
   return "";
 }
@@ -37,20 +37,28 @@ std::string twinsOf(const std::string& ptx, bool relocatable) try {
 
 void addChecksToKey(Digest& key) { key.addContent(installedPart(kHooks)).addStamp("/proc/self/exe"); }
 
-std::string compileWithChecks(NvccCall& call, const std::string& ptx, bool relocatable) {
+CheckedCompilation compileWithChecks(NvccCall& call, const std::string& ptx, bool relocatable,
+                                     std::span<const std::string> otherFiles) {
   std::string printed;
+  std::string original;
   for (const Command& step : call.steps()) {
     if (step.words[0] == "ptxas") {
-      const std::string original = symbols::fileText(ptx).value_or("");
+      original = symbols::fileText(ptx).value_or("");
       const std::string plain = withoutFileNames(original);
-      trace::writeFile(ptx, plain + twinsOf(original, relocatable));
+      trace::writeFile(ptx, plain + twinsOf(original, {relocatable, otherFiles}));
       // What it says of the twins is no concern of the user's.
       if (runCommand(step).succeeded) continue;
       trace::writeFile(ptx, plain);
     }
     printed += call.run(step);
   }
-  return withoutRepeats(printed);
+  return {withoutRepeats(printed), original};
+}
+
+bool gainsFromOtherFiles(const std::string& plainPtx) try {
+  return gpu_checks::callsOtherFiles(plainPtx);
+} catch (const ptx::ParseError&) {
+  return false;
 }
 
 }  // namespace memlane::run

@@ -8,7 +8,17 @@ namespace memlane::run {
 /// What the result depends on, beside the call.
 void addChecksToKey(Digest& key);
 
-/// In place of call.run(). `ptx` is where the call keeps that file.
-std::string compileWithChecks(NvccCall& call, const std::string& ptx, bool relocatable);
+struct CheckedCompilation {
+  std::string warnings;
+  std::string plainPtx;  ///< without the twins
+};
+
+/// In place of call.run(). `ptx` is where the call keeps that file. `otherFiles` is the plain PTX of the units that a
+/// relocatable one is linked with.
+CheckedCompilation compileWithChecks(NvccCall& call, const std::string& ptx, bool relocatable,
+                                     std::span<const std::string> otherFiles);
+
+/// Whether compiling it again with `otherFiles` would check more.
+bool gainsFromOtherFiles(const std::string& plainPtx);
 
 }  // namespace memlane::run

@@ -32,9 +32,10 @@ std::string includeLine(const std::string& path) {
 /// All that is handed to the compiler for one unit, but for the staging folder.
 class Job {
  public:
-  Job(const Unit& unit, const BuildContext& context)
+  Job(const Unit& unit, const BuildContext& context, std::span<const std::string> otherPtx)
       : unit_(&unit),
         context_(&context),
+        otherPtx_(otherPtx),
         root_(unit.folder == context.folder ? fs::path(symbols::kStartFolder) : unit.folder / ""),
         isEmulatedCuda_(unit.language == Language::Cuda && context.target.device == trace::DeviceKind::Emulated) {
     for (const std::string& header : unit.flags.preIncludes) {
@@ -49,6 +50,7 @@ class Job {
     key_.add(forNvcc_).add(forHost_).add(unit.flags.forNvcc).add(unit.flags.forHost).add(unit.flags.hostCompiler);
     key_.add(registration_);
     if (getsChecks()) addChecksToKey(key_);
+    for (const std::string& ptx : otherPtx) key_.add(ptx);
   }
 
   [[nodiscard]] std::optional<Object> find() const {
@@ -57,7 +59,8 @@ class Job {
     const Digest key = keyWith(splitQuoted(*inputs));
     const auto object = context_->cache->find(key.name(".o"));
     if (!object) return std::nullopt;
-    return Object{*object, context_->cache->read(key.name(".log")).value_or("")};
+    return Object{*object, context_->cache->read(key.name(".log")).value_or(""),
+                  context_->cache->read(key.name(".ptx")).value_or("")};
   }
 
   [[nodiscard]] Object run() const {
@@ -74,16 +77,19 @@ class Job {
       std::ignore = call.stage("crt/host_runtime.h", fmt::format("#define MEMLANE_PTX_FILE \"{}\"\n{}",
                                                                  call.staged(stem + ".ptx"), registration_));
     }
-    const std::string warnings =
-        getsChecks() ? compileWithChecks(call, call.staged(stem + ".ptx"), unit_->flags.relocatable) : call.run();
+    auto [warnings, ptx] =
+        getsChecks() ? compileWithChecks(call, call.staged(stem + ".ptx"), unit_->flags.relocatable, otherPtx_)
+                     : CheckedCompilation{call.run()};
+    if (!unit_->flags.relocatable) ptx.clear();
 
     Words inputs = prerequisites(symbols::fileText(call.staged("inputs")).value_or(""));
     std::erase_if(inputs, [&](const std::string& input) { return call.isStaged(input); });
     Digest key = keyWith(inputs);
     if (inputs.empty() || changedSince(source, inputs)) key.add(std::to_string(std::random_device()()));
     if (!warnings.empty()) context_->cache->write(key.name(".log"), warnings);
+    if (!ptx.empty()) context_->cache->write(key.name(".ptx"), ptx);
     context_->cache->write(key_.name(".inputs"), joinQuoted(inputs));
-    return {context_->cache->store(key.name(".o"), call.staged("unit.o")), warnings};
+    return {context_->cache->store(key.name(".o"), call.staged("unit.o")), warnings, ptx};
   }
 
  private:
@@ -165,6 +171,7 @@ class Job {
 
   const Unit* unit_;
   const BuildContext* context_;
+  std::span<const std::string> otherPtx_;
   fs::path root_;  ///< what the compiler is told that relative paths count from
   bool isEmulatedCuda_;
   std::string text_;
@@ -176,8 +183,13 @@ class Job {
 
 }  // namespace
 
-std::optional<Object> findCompiled(const Unit& unit, const BuildContext& context) { return Job(unit, context).find(); }
+std::optional<Object> findCompiled(const Unit& unit, const BuildContext& context,
+                                   std::span<const std::string> otherPtx) {
+  return Job(unit, context, otherPtx).find();
+}
 
-Object compile(const Unit& unit, const BuildContext& context) { return Job(unit, context).run(); }
+Object compile(const Unit& unit, const BuildContext& context, std::span<const std::string> otherPtx) {
+  return Job(unit, context, otherPtx).run();
+}
 
 }  // namespace memlane::run

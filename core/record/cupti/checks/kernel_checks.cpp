@@ -3,6 +3,7 @@
 
 #include <cxxabi.h>
 
+#include <cstring>
 #include <thread>
 
 #include "core/record/cuda_blocks.h"
@@ -16,6 +17,10 @@ using namespace std::chrono_literals;
 
 /// "scale" for "_Z5scalePfi".
 std::string plainName(const char* symbol) {
+  // Relocatable code puts the file's mark before the name of a static kernel.
+  if (const char* own = std::strstr(symbol, "__Z");
+      own != nullptr && std::string_view(symbol).starts_with("__nv_static_"))
+    symbol = own + 1;
   char* demangled = abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr);
   std::string name = demangled != nullptr ? demangled : symbol;
   std::free(demangled);
