@@ -8,11 +8,13 @@ bool touches(const std::vector<Range>& ranges, Range range) {
   return std::ranges::any_of(ranges, [&](Range each) { return each.overlaps(range); });
 }
 
-/// Atomics and fences of system scope exist to share memory between the host and a running kernel.
-bool sharesWithHostOnPurpose(const Inquiry& inquiry, const replay::Step& work) {
+/// Volatile parameters, and atomics and fences of system scope, exist to share memory with a running kernel.
+bool sharesOnPurpose(const Inquiry& inquiry, const replay::Step& work) {
   const auto* launch = work.as<trace::Launch>();
   if (launch == nullptr) return false;
-  const Code& code = inquiry.program().code(inquiry.history().kernel(launch->kernel).location.source);
+  const trace::Location start = inquiry.history().kernel(launch->kernel).location;
+  const Code& code = inquiry.program().code(start.source);
+  if (code.mentions(start.line, "volatile")) return true;
   return std::ranges::any_of(identifiersIn(code.text()), [](std::string_view name) {
     return name.ends_with("_system") &&
            (name.starts_with("atomic") || name == "__threadfence_system" || name == "thread_scope_system");
@@ -27,6 +29,8 @@ Verdict racesOtherStream(const Inquiry& inquiry) {
   const auto found = inquiry.program().streamRaces().find(inquiry.index());
   if (found == inquiry.program().streamRaces().end()) return std::nullopt;
   const StreamRace& race = found->second;
+  if (sharesOnPurpose(inquiry, inquiry.step()) || sharesOnPurpose(inquiry, inquiry.history().step(race.earlier)))
+    return std::nullopt;
   const Target target = inquiry.targetOnLine(race.bytes.address);
   const std::string earlier = workAt(inquiry.history(), race.earlier);
   Claim claim(inquiry,
@@ -51,7 +55,7 @@ Verdict onStep(const Inquiry& inquiry) {
   if (access == nullptr || access->kind != trace::HostAccess::Kind::Pending) return std::nullopt;
   const StepIndex cause = inquiry.history().stepOf(access->cause);
   const replay::Step& work = inquiry.history().step(cause);
-  if (sharesWithHostOnPurpose(inquiry, work)) return std::nullopt;
+  if (sharesOnPurpose(inquiry, work)) return std::nullopt;
   const bool effectsAreCutOff = !inquiry.history().ending() && work.as<trace::Launch>() != nullptr && !work.effects;
   if (effectsAreCutOff && inquiry.history().run().checksKernels) return std::nullopt;
   const bool workWrites = std::ranges::any_of(inquiry.history().writesOf(cause), [&](const replay::Write& write) {

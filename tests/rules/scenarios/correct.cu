@@ -228,3 +228,20 @@ SCENARIO(bufferIsAllocatedAgainEachPass) {
     cudaFree(d);
   }
 }
+
+__global__ void workUnlessCancelled(const volatile int* cancelled, int* out) { *out = *cancelled == 0 ? 1 : 2; }
+SCENARIO(kernelCancelledFromAnotherStream) {
+  const int one = 1;
+  int *cancelled, *out;
+  cudaStream_t working, cancelling;
+  cudaStreamCreate(&working);
+  cudaStreamCreate(&cancelling);
+  cudaMalloc(&cancelled, sizeof(int));
+  cudaMalloc(&out, sizeof(int));
+  cudaMemset(cancelled, 0, sizeof(int));
+  workUnlessCancelled<<<1, 1, 0, working>>>(cancelled, out);
+  cudaMemcpyAsync(cancelled, &one, sizeof one, cudaMemcpyHostToDevice, cancelling);
+  cudaDeviceSynchronize();
+  cudaFree(cancelled);
+  cudaFree(out);
+}
