@@ -231,9 +231,10 @@ inline constexpr std::uint32_t kUnknownVariable = ~0U;
 /// In each thread's local memory.
 struct Thread {
   const Launch* launch;
-  std::uint32_t header;                ///< the address of the SharedHeader
-  std::uint32_t suspected;             ///< a taint: which of `suspects` have been set
-  std::uint64_t suspects[kTaintBits];  ///< the first never-written load of each bit; 0 once it is reported
+  std::uint32_t header;                  ///< the address of the SharedHeader
+  std::uint32_t suspected;               ///< a taint: which of `suspects` have been set
+  std::uint64_t suspects[kTaintBits];    ///< the first never-written load of each bit
+  std::uint32_t unreported[kTaintBits];  ///< how many such loads there have been since
 };
 
 }  // namespace memlane::gpu_checks

@@ -134,6 +134,7 @@ TEST_F(Twins, AUsedValueThatWasNeverWrittenNamesItsLoad) {
   EXPECT_THAT(unwritten({out, 256}), IsEmpty()) << "one mistake must not be found twice";
   EXPECT_EQ(onlyFault(run("branchOn", 1, 64, {partly(63), zeros()}), Kind::Unwritten).thread.thread.x, 63U);
   EXPECT_EQ(run("sumTwo", 1, 64, {partly(0), partly(0), zeros()}).faults.size(), 2U);
+  EXPECT_EQ(onlyFault(run("swapBuffers", 1, 64, {partly(60), zeros(), 1}), Kind::Unwritten).count, 4U);
   const Address total = allocate(4);
   onlyFault(run("count", 2, 64, {total}), Kind::Unwritten);
   expectSilent(run("count", 1, 1, {total}));

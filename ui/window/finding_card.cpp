@@ -131,7 +131,7 @@ void FindingCard::showOutcome(const scene::Recording& recording) {
   if (cursor_.hasSteps()) {
     const trace::Run& run = recording.history.run();
     notes << QString("Checked: every CUDA call%1%2. Click a cell to see where its value came from.")
-                 .arg(run.checksKernels ? ", every access in kernels" : "",
+                 .arg(run.checksKernels ? ", accesses in kernels" : "",
                       run.checksHostAccesses ? ", the host's own accesses" : "");
     if (!recording.diagnosis.unchecked.empty()) notes << qString(recording.uncheckedText());
   }

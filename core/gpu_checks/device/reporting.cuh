@@ -87,13 +87,18 @@ __device__ inline void tallyUp(const Launch& launch, Fault& fault, U32 count) {
   if (fault.kind <= FaultKind::Trap) awaitLog(tally, serial);
 }
 
-static __device__ __noinline__ void report(const Thread* thread, Fault fault) {
+/// `count` is how many of this thread's accesses it stands for.
+static __device__ __noinline__ void report(const Thread* thread, Fault fault, U32 count = 1) {
   const Launch& launch = *thread->launch;
   const U64 what = U64{fault.home} << 32U | U32{fault.site} << 16U | static_cast<U32>(fault.kind) << 8U |
                    static_cast<U32>(fault.space) << 1U | (fault.landing != 0 ? 1 : 0);
   fault.tally = mixed(mixed(what) + launch.serial) % Workspace::kTallies;
   const U32 peers = __match_any_sync(__activemask(), fault.tally);
-  if (threadInBlock() % warpSize == __ffs(peers) - 1) tallyUp(launch, fault, __popc(peers));
+  U32 total = __popc(peers);
+#pragma unroll 1
+  for (U32 lanes = __ballot_sync(peers, count != 1); lanes != 0; lanes &= lanes - 1)
+    total += __shfl_sync(peers, count, __ffs(lanes) - 1) - 1;
+  if (threadInBlock() % warpSize == __ffs(peers) - 1) tallyUp(launch, fault, total);
   __syncwarp(peers);
 }
 
@@ -105,7 +110,9 @@ struct Suspect {
 };
 
 __device__ inline void suspect(Thread* thread, Access access, U64 address, bool isShared) {
-  if ((thread->suspected & taintOf(access)) != 0) return;
+  U32& unreported = thread->unreported[access.taintBit];
+  unreported = (thread->suspected & taintOf(access)) != 0 ? unreported + 1 : 1;
+  if (unreported > 1) return;
   thread->suspected |= taintOf(access);
   thread->suspects[access.taintBit] = bitsAs<U64>(Suspect{address, access.site, isShared});
 }

@@ -217,8 +217,9 @@ MEMLANE_HOOK void memlaneSharedStore(Thread* thread, U32 cell, U32 address, U32 
   }
 }
 
-static __device__ __noinline__ void reportShared(const Thread* thread, U32 site, U32 address) {
-  report(thread, sharedFault(thread, FaultKind::Unwritten, site, variableHolding(thread->header, address), address));
+static __device__ __noinline__ void reportShared(const Thread* thread, U32 site, U32 address, U32 count = 1) {
+  report(thread, sharedFault(thread, FaultKind::Unwritten, site, variableHolding(thread->header, address), address),
+         count);
 }
 
 MEMLANE_HOOK void memlaneSharedAtomic(Thread* thread, U32 cell, U32 address, U32 accessBits, U32 stamp) {
