@@ -1,6 +1,7 @@
 """Install conda-forge packages into a folder: fetch_toolkit.py FOLDER PACKAGE..."""
 
 import asyncio
+import os
 import sys
 
 import rattler
@@ -16,4 +17,6 @@ if __name__ == "__main__":
     try:
         asyncio.run(fetch(sys.argv[1], sys.argv[2:]))
     except Exception as error:  # rattler's errors share no other base
-        sys.exit(f"memlane: {error}")
+        print(f"memlane: {error}", file=sys.stderr, flush=True)
+        os._exit(1)
+    os._exit(0)  # on a busy machine, rattler's threads outlast the interpreter's shutdown and crash it
