@@ -223,6 +223,15 @@ TEST_F(Twins, BytesOfOneWordAndVolatileWarpCodeAreSilentAndRight) {
   EXPECT_EQ(device.download<int>(out, 1)[0], 192);
 }
 
+TEST_F(Twins, ALongKernelCallsItsChecksAndFindsTheSame) {
+  ASSERT_GT(describe("unrolled").sites.size(), 96U);
+  const Address out = zeros();
+  expectSilent(run("unrolled", 1, 64, {zeros(), out, 5}));
+  EXPECT_EQ(device.download<int>(out, 1)[0], 36 * 63);
+  onlyFault(run("unrolled", 1, 64, {zeros(100), out, 100}), Kind::OutOfBounds);
+  onlyFault(run("unrolled", 1, 64, {partly(30), out, 40}), Kind::Unwritten);
+}
+
 TEST_F(Twins, KernelsWhoseStackIsUnboundedSayWhyTheyHaveNone) {
   EXPECT_THAT(describe("usePadded").refusal, HasSubstr("recursive"));
   EXPECT_THAT(describe("callPointer").refusal, HasSubstr("pointer"));

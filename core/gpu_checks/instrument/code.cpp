@@ -14,7 +14,7 @@ void Code::call(std::string_view hook, const std::vector<Value>& arguments, cons
   for (unsigned index = 0; const Value& argument : arguments) {
     add("cvt.u64.u{} %ml_in{}, {};", argument.bits, index++, argument.text);
   }
-  add("{}", hooks_->bodyOf(hook));
+  add("{}", pastesHooks_ ? hooks_->bodyOf(hook) : hooks_->callOf(hook));
   if (!result.text.empty()) add("cvt.u{}.u64 {}, %ml_out;", result.bits, result.text);
 }
 

@@ -35,7 +35,7 @@ std::string commonRegisters();
 /// Lines of PTX.
 class Code {
  public:
-  explicit Code(Hooks& hooks) : hooks_(&hooks) {}
+  Code(Hooks& hooks, bool pastesHooks) : hooks_(&hooks), pastesHooks_(pastesHooks) {}
 
   template <class... Arguments>
   void add(fmt::format_string<Arguments...> line, Arguments&&... arguments) {
@@ -58,6 +58,7 @@ class Code {
 
  private:
   Hooks* hooks_;
+  bool pastesHooks_;
   std::string text_;
   unsigned labels_ = 0;
 };

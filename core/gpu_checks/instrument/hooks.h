@@ -17,8 +17,12 @@ class Hooks {
   [[nodiscard]] std::string support() const;
   /// A block that takes its arguments from %ml_in0..., and leaves its result in %ml_out. They all have 64 bits.
   const std::string& bodyOf(std::string_view hook);
+  /// The same as a call, unless the body is as short. It runs slower, but takes ptxas far less time.
+  std::string callOf(std::string_view hook);
 
  private:
+  [[nodiscard]] const ptx::Declaration& find(std::string_view hook) const;
+
   std::string_view ptx_;
   ptx::Module module_;
   std::map<std::string_view, std::string> bodies_;

@@ -8,6 +8,10 @@ namespace {
 
 using ptx::Declaration;
 
+/// ptxas takes some twenty seconds for this many, and four times that for twice as many.
+constexpr std::size_t kMostChecked = 1024;
+static_assert(kMostChecked <= Access::kMostSites);
+
 bool isDynamic(const Declaration* variable) { return variable->size == 0; }
 
 /// The innermost line of the user's own in a chain of inlined calls, or else the outermost; and whether it passes a
@@ -26,7 +30,7 @@ std::pair<const ptx::Location*, bool> outermostOwn(const ptx::Function& function
 
 Survey::Survey(const Declaration& kernel, Definitions& definitions) : definitions_(&definitions) {
   visit(kernel);
-  if (sites_ > Access::kMostSites) description_.refusal = "it is too long";
+  if (sites_ > kMostChecked) description_.refusal = "it is too long";
   // All arrays of unstated size are the same one.
   const auto dynamic = std::ranges::stable_partition(shared_, std::not_fn(isDynamic));
   if (!dynamic.empty()) shared_.erase(dynamic.begin() + 1, dynamic.end());

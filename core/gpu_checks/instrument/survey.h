@@ -22,6 +22,8 @@ class Survey {
   [[nodiscard]] const std::vector<const ptx::Declaration*>& sharedVariables() const { return shared_; }
   /// kUnknownVariable unless it is a shared one.
   [[nodiscard]] std::uint32_t indexOf(const ptx::Declaration* variable) const;
+  /// How many the description will have.
+  [[nodiscard]] std::size_t siteCount() const { return sites_; }
   /// False if barriers cannot all be counted.
   [[nodiscard]] bool followsRaces() const { return followsRaces_; }
   [[nodiscard]] const Description& description() const { return description_; }

@@ -14,6 +14,9 @@ using ptx::Declaration;
 using ptx::Instruction;
 using ptx::Operand;
 
+/// The time that ptxas takes grows faster than a function does: with this many sites pasted in, it is a few seconds.
+constexpr std::size_t kMostPasted = 96;
+
 std::string twinName(const Survey& survey, const Declaration& function) {
   const Declaration& kernel = survey.kernel();
   if (&function == &kernel) return fmt::format("{}{}", kernel.name, kTwinSuffix);
@@ -77,7 +80,7 @@ class BodyWriter {
         roots_(function_, original_.registerBits.size()),
         taints_(original_),
         firstRoot_(survey.description().sites.size()),
-        code_(hooks) {}
+        code_(hooks, survey.siteCount() <= kMostPasted) {}
 
   /// The added start comes last, since it names variables that the body declares.
   std::string write() {

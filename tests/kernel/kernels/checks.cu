@@ -225,6 +225,19 @@ KERNEL reduceInWarp(const int* in, int* out) {
   if (threadIdx.x == 0) *out = sums[0];
 }
 
+KERNEL unrolled(const int* in, int* out, int last) {
+  __shared__ int staged[64];
+  int sum = 0;
+#pragma unroll
+  for (int round = 0; round < 36; ++round) {
+    staged[threadIdx.x] = in[round < 35 ? round % 20 : last] + threadIdx.x;
+    __syncthreads();
+    sum += staged[63 - threadIdx.x];
+    __syncthreads();
+  }
+  out[threadIdx.x] = sum;
+}
+
 // Ways to end
 
 KERNEL insist(int limit) { assert(globalId() < limit); }
