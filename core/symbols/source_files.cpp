@@ -74,6 +74,8 @@ trace::Location SourceFiles::locate(const std::string& name, std::uint32_t line,
         shown = inside;
       }
       texts_.push_back(fileText(real).value_or(""));
+      // The compiler counts lines by carriage returns too.
+      if (texts_.back().find('\n') == std::string::npos) std::ranges::replace(texts_.back(), '\r', '\n');
       emit_(trace::Source{file.source, shown, texts_.back()});
     }
   }

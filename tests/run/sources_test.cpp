@@ -145,6 +145,12 @@ TEST(Sources, LinkAcrossFilesAndStopOnlyAtACallThatNeedsAGpu) {
   EXPECT_EQ(stopped.where(stopped.ending.location), "main.cu:12");
 }
 
+TEST(Sources, MayHaveAnExtensionInCapitalsAndCarriageReturnsAlone) {
+  const Workspace workspace;
+  workspace.write("OLD.CU", "int main() {\r  int* block;\r  cudaMalloc(&block, 4);\r  cudaFree(&block);\r}\r");
+  EXPECT_THAT(workspace.shell("memlane run --device emulated OLD.CU"), HasSubstr("4 |   cudaFree(&block);\n"));
+}
+
 TEST(Sources, GetCheckedTwinsForAGpuThatReachIntoOtherFiles) {
   const Workspace workspace;
   workspace.write("say \"hi\".cu", R"(__device__ void put(float* row, int column);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cerrno>
 #include <system_error>
 
@@ -33,8 +34,9 @@ std::optional<Language> languageOf(const std::string& input, const Flags& flags)
       {".cu", Language::Cuda}, {".cpp", Language::Cpp}, {".cc", Language::Cpp}, {".cxx", Language::Cpp},
       {".c++", Language::Cpp}, {".C", Language::Cpp},   {".c", Language::C},
   };
-  const auto found =
-      kLanguages.find(flags.language.empty() ? fs::path(input).extension().string() : "." + flags.language);
+  std::string extension = flags.language.empty() ? fs::path(input).extension().string() : "." + flags.language;
+  if (!kLanguages.contains(extension)) boost::to_lower(extension);
+  const auto found = kLanguages.find(extension);
   return found == kLanguages.end() ? std::nullopt : std::optional(found->second);
 }
 
