@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from commands import ROOT, Command, commands_in, files_in, links_in
+from page_commands import ROOT, Command, commands_in, files_in, links_in
 
 HERE = Path(__file__).resolve().parent
 TOOL_IS_MISSING = 77
