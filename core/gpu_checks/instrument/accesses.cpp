@@ -49,16 +49,16 @@ std::optional<MemoryInstruction> asMemoryInstruction(const Instruction& instruct
     return std::nullopt;
   }
   const Use use = useOf(instruction);
+  const bool isAtomic = isAny(instruction, {"atom", "red"});
   const MemoryInstruction access{
       .space = spaceOf(instruction, *address),
       .use = use,
       .elementSize = instruction.mnemonic->type().bytes(),
       .elements = instruction.at(use == Use::Read ? 0 : address->position + 1),
       .address = address,
-      .isAtomic = isAny(instruction, {"atom", "red"}),
-      .synchronizes = isAny(instruction, {"atom", "red"})
-                          ? hasAny(instruction, {"exch", "cas", "acquire", "release", "acq_rel"})
-                          : ptx::isOrdered(instruction)};
+      .isAtomic = isAtomic,
+      .synchronizes = isAtomic ? hasAny(instruction, {"exch", "cas", "acquire", "release", "acq_rel"})
+                               : ptx::isOrdered(instruction)};
   const bool fits = std::has_single_bit(access.size()) && access.size() <= kLargestAccess && access.elementSize <= 8;
   return fits ? std::optional(access) : std::nullopt;
 }
@@ -83,9 +83,9 @@ const ptx::Declaration* calleeOf(const Instruction& instruction) {
   return instruction.is("call") && !instruction.at(1).empty() ? instruction.at(1)[0].symbol : nullptr;
 }
 
-bool isFailedAssertion(const Instruction& instruction) {
-  return calleeOf(instruction) != nullptr && calleeOf(instruction)->name == "__assertfail" &&
-         !instruction.at(2).empty();
+bool givesUp(const Instruction& instruction) {
+  const ptx::Declaration* callee = calleeOf(instruction);
+  return instruction.is("trap") || (callee != nullptr && callee->name == "__assertfail" && !instruction.at(2).empty());
 }
 
 std::string conditionOf(std::span<const Instruction> code) {

@@ -38,7 +38,8 @@ Barrier barrierOf(const ptx::Instruction& instruction);
 /// Null unless it is a direct call.
 const ptx::Declaration* calleeOf(const ptx::Instruction& instruction);
 
-bool isFailedAssertion(const ptx::Instruction& instruction);
+/// A trap, or the call that reports a failed assertion.
+bool givesUp(const ptx::Instruction& instruction);
 /// The text of the condition, for the call at the end of `code` that reports a failed assertion.
 std::string conditionOf(std::span<const ptx::Instruction> code);
 

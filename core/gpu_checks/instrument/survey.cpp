@@ -16,7 +16,7 @@ bool isDynamic(const Declaration* variable) { return variable->size == 0; }
 
 /// The innermost line of the user's own in a chain of inlined calls, or else the outermost; and whether it passes a
 /// library.
-std::pair<const ptx::Location*, bool> outermostOwn(const ptx::Function& function, ptx::LocationId id) {
+std::pair<const ptx::Location*, bool> nearestOwn(const ptx::Function& function, ptx::LocationId id) {
   bool inLibrary = false;
   const ptx::Location* location = &function.locations[id];
   for (; !location->isUsersOwn(); location = &function.locations[location->inlinedAt]) {
@@ -58,7 +58,7 @@ void Survey::inspect(const ptx::Instruction& instruction, const Declaration& fun
   } else if (touchesMemoryUnseen(instruction)) {
     description_.unseen = "it uses the instruction " + std::string(instruction.mnemonic->opcode);
   }
-  if (instruction.is("trap") || isFailedAssertion(instruction)) ++sites_;
+  if (givesUp(instruction)) ++sites_;
   if (instruction.is("alloca")) description_.refusal = "it allocates on its stack";
   if (instruction.is("mapa") || instruction.mnemonic->text.find("shared::cluster") != std::string_view::npos) {
     description_.refusal = "it uses clusters";
@@ -108,7 +108,7 @@ std::uint32_t Survey::indexOf(const Declaration* variable) const {
 std::uint32_t Survey::placeOf(const ptx::Function& function, ptx::LocationId location) {
   const auto [entry, isNew] = places_.try_emplace({&function, location}, description_.places.size());
   if (!isNew) return entry->second;
-  const ptx::Location& own = *outermostOwn(function, location).first;
+  const ptx::Location& own = *nearestOwn(function, location).first;
   Place place{.line = lines_.try_emplace({own.file, own.line}, lines_.size()).first->second};
   for (ptx::LocationId id = location; id != 0; id = function.locations[id].inlinedAt) {
     const ptx::Location& link = function.locations[id];
@@ -146,8 +146,9 @@ Access Survey::addSite(const ptx::Function& function, ptx::LocationId location, 
   bits.sizeLog = std::countr_zero(site.size);
   bits.elementLog = std::countr_zero(site.elementSize);
   bits.kind = static_cast<std::uint32_t>(access.use);
-  bits.trusted = access.synchronizes || !followsRaces_ || outermostOwn(function, location).second ? 1 : 0;
-  bits.inLibrary = outermostOwn(function, location).second ? 1 : 0;
+  const bool inLibrary = nearestOwn(function, location).second;
+  bits.trusted = access.synchronizes || !followsRaces_ || inLibrary ? 1 : 0;
+  bits.inLibrary = inLibrary ? 1 : 0;
   return bits;
 }
 

@@ -24,8 +24,6 @@ class Survey {
   [[nodiscard]] std::uint32_t indexOf(const ptx::Declaration* variable) const;
   /// How many the description will have.
   [[nodiscard]] std::size_t siteCount() const { return sites_; }
-  /// False if barriers cannot all be counted.
-  [[nodiscard]] bool followsRaces() const { return followsRaces_; }
   [[nodiscard]] const Description& description() const { return description_; }
 
   /// The index in Launch::pointers for addresses that derive from these; none if there are too many.
@@ -49,7 +47,7 @@ class Survey {
   std::vector<const ptx::Declaration*> callers_;  ///< of the function that is being visited
   std::vector<const ptx::Declaration*> shared_;
   std::size_t sites_ = 0;
-  bool followsRaces_ = true;
+  bool followsRaces_ = true;  ///< false if barriers cannot all be counted
   Description description_;
   std::map<std::pair<const ptx::Function*, ptx::LocationId>, std::uint32_t> places_;
   std::map<std::pair<std::string_view, std::uint32_t>, std::uint32_t> lines_;

@@ -159,8 +159,7 @@ class BodyWriter {
 
   /// At the start of its block, since nothing may come between a call and the stores of its arguments.
   void noteGivingUp(std::span<const Instruction> block) {
-    const auto end =
-        std::ranges::find_if(block, [](const Instruction& each) { return each.is("trap") || isFailedAssertion(each); });
+    const auto end = std::ranges::find_if(block, givesUp);
     if (end == block.end()) return;
     const bool traps = end->is("trap");
     const std::uint32_t site =
