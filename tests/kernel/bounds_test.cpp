@@ -63,20 +63,7 @@ TEST_P(Bounds, AnIndexThatLandsInThePreviousBlockIsCaught) {
   EXPECT_EQ(onlyFault(run("leftNeighbours", 1, 64, {in, out}), Kind::OutOfBounds).range.address, in - 4);
 }
 
-TEST_P(Bounds, PointersThatOnlyLookWrongAreLeftAlone) {
-  const Address a = zeros();
-  const Address b = zeros();
-  expectSilent(run("fromTheEnd", 1, 128, {a + 512}));
-  expectSilent(run("fromTheEnd", 1, 128, {b + 512}));
-  expectSilent(run("storeAt", 1, 128, {b - 4, 1}));
-  expectSilent(run("storeAt", 1, 128, {a - 4000, 1000}));
-  expectSilent(run("storeAt", 1, 128, {b, static_cast<std::uint64_t>(-128)}));
-  expectSilent(run("eitherBlock", 1, 128, {a, b}));
-  expectSilent(run("throughDifference", 1, 128, {a, b}));
-  expectSilent(run("throughIntegers", 1, 32, {a, b, a ^ b}));
-  expectSilent(run("swapBuffers", 1, 128, {a, b, 5}));
-  expectSilent(run("throughTable", 1, 3, {upload(std::vector{a, b, a + 4}), 126}));
-}
+TEST_P(Bounds, PointersThatOnlyLookWrongAreLeftAlone) { expectOddPointersToPass(*this); }
 
 TEST_P(Bounds, EachVariableHasItsOwn) {
   const Address out = zeros();

@@ -44,6 +44,23 @@ class CheckedKernels : public ::testing::TestWithParam<std::string>, public Devi
   }
 };
 
+/// Correct ways to reach one block from another, which neither device's checks may blame.
+template <class Fixture>
+void expectOddPointersToPass(Fixture& device) {
+  const Address a = device.zeros();
+  const Address b = device.zeros();
+  device.expectSilent(device.run("fromTheEnd", 1, 128, {a + 512}));
+  device.expectSilent(device.run("fromTheEnd", 1, 128, {b + 512}));
+  device.expectSilent(device.run("storeAt", 1, 128, {b - 4, 1}));
+  device.expectSilent(device.run("storeAt", 1, 128, {a - 4000, 1000}));
+  device.expectSilent(device.run("storeAt", 1, 128, {b, static_cast<std::uint64_t>(-128)}));
+  device.expectSilent(device.run("eitherBlock", 1, 128, {a, b}));
+  device.expectSilent(device.run("throughDifference", 1, 128, {a, b}));
+  device.expectSilent(device.run("throughIntegers", 1, 32, {a, b, a ^ b}));
+  device.expectSilent(device.run("swapBuffers", 1, 128, {a, b, 5}));
+  device.expectSilent(device.run("throughTable", 1, 3, {device.upload(std::vector{a, b, a + 4}), 126}));
+}
+
 inline const auto kBothBuilds = ::testing::Values("debug", "optimized");
 inline std::string nameOfBuild(const ::testing::TestParamInfo<std::string>& test) { return test.param; }
 
